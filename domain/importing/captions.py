@@ -12,6 +12,8 @@ from domain.study.units import direction_of_unit
 
 _LOADS = ("copies", "threads", "concurrency", "connections")
 _MODES = {"on_access": "on-access", "on_demand": "on-demand", "real_time_scan": "real-time"}
+# A longer text is a sentence.
+_LONGEST_CONDITION = 60
 _SEVERAL = re.compile(r"\d ?(?:[,/~〜、と-]|to|and|or|vs\.?|から) ?\d")
 _SAMPLE_SIZE = re.compile(
     r"\bn ?= ?(\d{1,7})\b|\b(?:of|over) (\d{1,7}) (?:runs|trials|repeats|executions)"
@@ -35,8 +37,7 @@ class Caption(NamedTuple):
     @property
     def is_condition(self) -> bool:
         """True if the name says that a product is there or is not: "Without agent", "SELinux enforcing"."""
-        is_sentence = len(self.name) > 60 or (self.name.endswith(".") and len(self.name.split()) > 7)
-        if is_sentence or words("against").found_in(self.name):
+        if len(self.name) > _LONGEST_CONDITION or words("against").found_in(self.name):
             return False
         off = could_be_baseline(self.name) or bool(words("switched_off", "absent").found_in(self.name))
         on = bool(words("switched_on").found_in(self.name.replace("비활성", "")))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from domain.importing.known_metrics import known_metric
 from domain.importing.vocabulary import words
 from domain.study.catalogue import known_test, name_key
-from domain.study.metrics import AB, JMETER
+from domain.study.metrics import JMETER
 from domain.study.recipe import ColumnRole
 from domain.study.records import Better
 from domain.study.units import conversion, direction_of_unit, is_unit
@@ -30,6 +30,7 @@ _ARROWS: dict[Better, str] = {"higher": "↑", "lower": "↓"}
 _METRIC_WORDS = words("duration", "rate", "resource", "mean", "median", "extreme", "percentile", "deviation")
 
 _NOTE_MARK = re.compile(r"(?<=\S)(?: \{\d\d?\}| \[\d\d?\]| ?※\d?\d?)$")
+_MARGIN = re.compile(r"(?<=\w)\W*(?:±|\+/-).*")
 _CAMEL_UNIT = re.compile(r"(?<=[a-z])(?<!Per)(?:Sec|Seconds|Ms|Millis|Ns)$")
 _BRACKETS = re.compile(r" ?[(\[（]([^()\[\]（）]{1,40})[)\]）]")
 # A word that follows an underscore or a space, with any "per" phrase: the ms of wall_ms, or ops_per_sec.
@@ -52,8 +53,6 @@ def parse_heading(text: str) -> ColumnHeading:
     """Takes a unit and a direction off a name. Brackets that hold no unit stay in it."""
     text = _CAMEL_UNIT.sub(lambda found: f"_{found[0].lower()}", _NOTE_MARK.sub("", " ".join(text.split())))
     text, better = without_direction(text)
-    if known_test(text) or known_metric(text, AB):
-        return ColumnHeading(text, "", better)
     for found in reversed(list(_BRACKETS.finditer(text))):
         if is_unit(unit := found[1].rpartition(" in ")[2].strip()):
             return ColumnHeading((text[: found.start()].rstrip("_") + text[found.end() :]).strip(), unit, better)
@@ -87,7 +86,7 @@ def _rate_of(word: str) -> str | None:
 def _is_measure(word: str) -> bool:
     """True for the unit of a time, a rate or a size, where it cannot be an ordinary word."""
     is_unit_word = (direction_of_unit(word) or conversion(word, "B")) and word.casefold() not in _EVERYDAY_WORDS
-    return bool(is_unit_word) and word != "S" and not words("unwanted").found_in(word)
+    return bool(is_unit_word) and word != "S"
 
 
 def without_direction(text: str) -> tuple[str, Better | None]:
@@ -112,7 +111,7 @@ def parse_direction(cell: str) -> Better | None:
 def role_of(heading: str) -> tuple[ColumnRole, str] | None:
     """The role that a heading states, and the name of the tag or load."""
     name = _BRACKETS.sub("", heading).strip()
-    if name in words("sample_size", "job") or known_metric(name):
+    if name in words("sample_size", "job"):
         return None
     candidates = [name]
     if not name.isascii():
@@ -142,7 +141,8 @@ def work_in(name: str) -> str:
         return name
     if known_metric(name) or is_statistic(name) or words("count").found_in(name):
         return ""
-    rest = " ".join(word for word in name.replace("_", " ").split() if not _is_measure(word.strip("()")))
+    parts = _MARGIN.sub("", name).replace("_", " ").split()
+    rest = " ".join(word for word in parts if not _is_measure(word.strip("()")))
     rest = words("measuring").removed_from(_METRIC_WORDS.removed_from(rest)).strip(" /%")
     return rest if any(map(str.isalpha, rest)) else ""
 
@@ -159,10 +159,11 @@ def names_of_column(index: int, heading: str) -> tuple[str, ...]:
 
 def is_deviation(name: str) -> bool:
     """True for "sd" and "Time stddev", but not for "Time (mean ± sd)"."""
-    return bool(words("deviation").found_in(name)) and not re.search(r"\w.*(?:±|\+/-)", name)
+    return bool(words("deviation").found_in(name)) and not _MARGIN.search(name)
 
 
 @lru_cache(maxsize=65536)
 def is_spread(name: str) -> bool:
     """True for a deviation, a range or a count of runs."""
-    return is_deviation(name) or _BRACKETS.sub("", name) in words("spread")
+    is_named = words("deviation", "uncertainty").found_in(name) and not _MARGIN.search(name)
+    return bool(is_named) or _BRACKETS.sub("", name) in words("spread")

@@ -1,7 +1,7 @@
 """Gives the columns that tell rows apart the roles that the table's shape calls for."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from domain.importing.captions import parse_caption
@@ -18,13 +18,13 @@ from importers.guess.fields import (
     SAMPLE,
     TableField,
     among_like_rows,
-    are_sizes,
     count_kinds,
     fullness,
     is_numbering,
     is_series,
     most,
     naming,
+    only_comments,
     spread,
     with_role,
 )
@@ -36,91 +36,93 @@ _FULL_ENOUGH = 0.75
 _FLAT = 0.4
 # More hosts than this are a fleet, whatever they are called.
 _MOST_KINDS = 5
+_PATH = re.compile(r"(?:[A-Z]:)?[/\\]")
 
 
 def find_keys(fields: Sequence[TableField], context: Context) -> None:
     """Finds the columns of numbers that were not measured: versions, serial numbers, loads and numbers of repeats."""
-    for field in with_role(fields, "value"):
-        if field.origin == "guessed" and _holds_versions(field, fields):
+    names = [each for each in naming(fields) if each.role != "repeat"]
+    # Loads come first, since it takes them to see whether the rest number repeats.
+    for field in sorted(with_role(fields, "value"), key=_could_count):
+        results = [each for each in with_role(fields, "value") if each is not field]
+        if not results or field.origin != "guessed":
+            continue
+        if _holds_versions(field, results):
             field.role = "tag"
             field.name = "version"
-        elif _is_setting(field, fields, context):
-            field.role = "load"
-        elif _is_level(field, fields):
-            field.role = "tag"
-    figures = with_role(fields, "value")
-    # The last figures are a result, unless they are sizes beside others.
-    keys = figures if len(figures) > 1 and are_sizes(figures[-1].names) else figures[:-1]
-    for field in (each for each in keys if len(each.names) > 1 and _could_be_key(each, fields, context)):
-        _judge_key(field, fields, figures)
+        elif is_numbering(field.cells) and _could_be_key(field, fields, context):
+            field.set_aside("a serial number")
+        elif _could_be_key(field, fields, context) and _parts_rows(field, fields, names, context):
+            field.role = "repeat" if _numbers_repeats(field, naming(fields), results) else "load"
+        elif _could_count(field) and _only_labels_repeats(field, with_role(fields, "repeat")):
+            field.set_aside("it is the same for every test")
 
 
-def _judge_key(field: TableField, fields: Sequence[TableField], figures: Sequence[TableField]) -> None:
-    # Random seeds tell every row apart, and so would hide what else does.
-    labels = [each for each in naming(fields) if each.role != "repeat" or len(each.names) < len(each.cells)]
-    repeats = with_role(labels, "repeat")
-    if is_numbering(field.cells) and (count_kinds(labels) > 1 or not field.text):
-        field.set_aside("a serial number")
-    elif _parts_rows(field, labels, leads=field is figures[0]):
-        # Nobody chooses loads that lie as close together as 1, 2, 3 or 4510, 4512, 4517.
-        are_close = max(field.values) - min(field.values) <= max(len(field.names) - 1, min(field.values) / 20)
-        could_count = are_close and all(map(str.isdigit, field.names))
-        field.role = "repeat" if could_count and spread(among_like_rows(figures[-1], labels)) <= _FLAT else "load"
-    elif count_kinds([*repeats, field]) == count_kinds(repeats) < count_kinds(labels):
-        field.set_aside("it is the same for every test")
+def _only_labels_repeats(field: TableField, repeats: Sequence[TableField]) -> bool:
+    return count_kinds([*repeats, field]) == count_kinds(repeats) < len(field.cells)
 
 
-def _holds_versions(field: TableField, fields: Sequence[TableField]) -> bool:
+def _could_count(field: TableField) -> bool:
+    """Nobody chooses loads that lie as close together as 1, 2, 3 or 4510, 4512, 4517."""
+    span = max(field.values, default=0) - min(field.values, default=0)
+    return all(map(str.isdigit, field.names)) and 0 < span <= max(len(field.names) - 1, min(field.values) / 20)
+
+
+def _numbers_repeats(field: TableField, labels: Sequence[TableField], results: Sequence[TableField]) -> bool:
+    """True if it counts through rows that are otherwise alike, in their names and in their figures."""
+    result = max(results, key=lambda each: (bool(direction_of_unit(each.unit)), each.index))
+    is_flat = spread(among_like_rows(result, labels)) <= _FLAT
+    return _could_count(field) and is_flat and count_kinds([*labels, field]) == len(field.cells)
+
+
+def _holds_versions(field: TableField, results: Sequence[TableField]) -> bool:
     """True for bare numbers under "build" that come again row after row, or stand beside figures with a unit."""
-    others = [each for each in with_role(fields, "value", "unit") if each is not field]
-    if field.unit or not others or field.text not in words("build_heading"):
-        return False
-    has_units = bool(with_role(others, "unit")) or all(each.unit for each in others)
-    return has_units or 2 * len(field.names) <= len(field.cells)
-
-
-def _is_setting(field: TableField, fields: Sequence[TableField], context: Context) -> bool:
-    """True for one number all the way down, to the left of the names of the rows."""
-    is_constant = len(field.names) == 1 and field.names[0].isdigit() and len(field.cells) > 2
-    return is_constant and count_kinds(naming(fields[field.index :])) > 1 and _could_be_key(field, fields, context)
-
-
-def _is_level(field: TableField, fields: Sequence[TableField]) -> bool:
-    """True for whole numbers before the results that tell a product's rows apart, and that some products lack."""
-    is_bare = field.origin == "guessed" and not field.unit and not is_metric(field.text)
-    if not is_bare or all(field.figures) or not with_role(fields[field.index + 1 :], "value"):
-        return False
-    labels = naming(fields)
-    kinds = count_kinds(labels)
-    lacking = set(zip(*(each.sample for each in labels), map(bool, field.figures), strict=True))
-    is_whole = all(value.is_integer() for value in field.values)
-    return is_whole and len(lacking) == kinds < count_kinds([*labels, field]) == len(field.cells)
+    has_results = all(each.unit or each.origin == "stated" for each in results)
+    recurs = 2 * len(field.names) <= len(field.cells)
+    return field.text in words("build_heading") and not field.unit and (has_results or recurs)
 
 
 def _could_be_key(field: TableField, fields: Sequence[TableField], context: Context) -> bool:
-    """True for numbers under a heading that names neither a measurement nor a product."""
+    """True for numbers such as people choose, under a heading that names no product."""
     name = field.heading.name
-    is_product = context.is_named(name) or name_key(name) in context.products
-    if field.origin != "guessed" or not all(field.figures) or known_metric(name, AB) or is_product:
+    if not all(field.figures) or context.is_named(name) or context.is_product(name):
         return False
-    # Round numbers in the first column name the rows of a comparison, whatever their unit.
+    if field.unit == "%" or known_metric(name, AB):
+        return False
     is_round = all(float(f"{value:.2g}") == value for value in field.values)
-    if field.index == 0 and is_round and len(fields) > 2 and any(context.is_named(f.heading.name) for f in fields):
-        return True
     if direction_of_unit(field.unit) or is_metric(name):
         # A rate or a delay may be set as well as measured, but then in round steps.
-        return is_series(field.names) and all(value % 10 == 0 for value in field.values)
-    return all(value.is_integer() for value in field.values) or count_kinds(naming(fields)) > 1
+        heads_comparison = field.index == 0 and any(context.is_named(each.heading.name) for each in fields)
+        return is_series(field.names) and is_round and (heads_comparison or not any(v % 10 for v in field.values))
+    return is_round or all(value.is_integer() for value in field.values)
 
 
-def _parts_rows(field: TableField, labels: Sequence[TableField], *, leads: bool) -> bool:
-    """True if it tells like rows apart, and every kind of row shares its numbers or else they rise in chosen steps."""
-    if count_kinds(labels) == 1:
-        return leads and is_series(field.names)
-    return count_kinds(labels) < len(field.cells) and fullness(labels, [field]) >= _FULL_ENOUGH
+def _parts_rows(field: TableField, fields: Sequence[TableField], names: Sequence[TableField], context: Context) -> bool:
+    """True if it tells like rows apart, and all the names share its numbers or else they rise in chosen steps."""
+    # Random seeds tell every row apart, and so would hide what else does.
+    labels = [each for each in naming(fields) if each.role != "repeat" or len(each.names) < len(each.cells)]
+    earlier = with_role(fields[: field.index], "value")
+    follows_figures = not all(_could_be_key(each, fields, context) for each in earlier)
+    if len(field.names) == 1:
+        # One number all the way down is a setting, if it stands before the names.
+        before = [each for each in names if each.index < field.index]
+        return field.values[0] > 0 and count_kinds(before) < count_kinds(names)
+    if count_kinds(names) == 1:
+        return is_series(field.names) and not follows_figures
+    is_shared = _is_planned(field, names) if follows_figures else fullness(names, [field]) >= _FULL_ENOUGH
+    return is_shared and count_kinds(labels) < count_kinds([*labels, field])
 
 
-def name_rows(fields: Sequence[TableField], context: Context, *, has_products: bool) -> None:
+def _is_planned(field: TableField, names: Sequence[TableField]) -> bool:
+    """True if most kinds of row have each number equally often, which a measured count hardly does."""
+    groups = defaultdict(list)
+    for cell, *own in zip(field.cells, *(each.cells for each in names), strict=True):
+        groups[tuple(own)].append(cell)
+    plans = Counter(tuple(sorted(cells)) for cells in groups.values())
+    return 2 * max(plans.values()) > len(groups)
+
+
+def name_rows(fields: Sequence[TableField], context: Context, *, has_sides: bool) -> None:
     """Gives each column of names its role."""
     options = context.reading.options
     _amend_stated_roles(fields)
@@ -132,25 +134,22 @@ def name_rows(fields: Sequence[TableField], context: Context, *, has_products: b
             field.role = "ignore"
         elif len(field.names) > 1 and (reason := _why_idle(field, fields)):
             field.set_aside(reason)
-        elif len(field.names) > 1 and _is_off_for_one(field, fields, context):
+        elif _is_off_for_one(field, fields, context):
             # As modes, "yes" and "no" would not say of what.
-            is_flag = all(name in words("yes", "no") for name in field.names)
-            field.role = "tag" if is_flag or with_role(fields, "mode") else "mode"
+            field.role = "tag" if all(name in words("yes", "no") for name in field.names) else "mode"
         else:
-            field.role = _role_of_names(field, fields, has_products=has_products, has_test=has_test)
+            field.role = _role_of_names(field, fields, has_sides=has_sides, has_test=has_test)
 
 
 def _amend_stated_roles(fields: Sequence[TableField]) -> None:
     """The rest of the table may show that a column's heading or cells mean something else."""
-    has_targets = any(each.heading.name in words("target") for each in fields)
     for field in (each for each in fields if each.origin != "chosen"):
         if field.role == "test":
             names = [parse_heading(name).name for name in field.names[:SAMPLE]]
-            are_metrics = summary_tool(names) or (len(names) > 1 and all(map(is_statistic, names)))
-            field.role = "metric" if are_metrics else "test"
+            field.role = "metric" if summary_tool(names) or (names[1:] and all(map(is_statistic, names))) else "test"
         elif field.name == "host" and _are_kinds_of_machine(field, fields):
             field.role = "hardware"
-        elif field.role == "status" and has_targets and field.text not in words("exit_code"):
+        elif field.role == "status" and any(each.heading.name in words("target") for each in fields):
             field.set_aside("it says whether a target was met")
 
 
@@ -162,52 +161,42 @@ def _are_kinds_of_machine(hosts: TableField, fields: Sequence[TableField]) -> bo
 
 def _why_idle(field: TableField, fields: Sequence[TableField]) -> str:
     """Text that tells no rows apart would only tear runs apart, as a tag."""
-    rows = len(field.cells)
-    settled = [each for each in naming(fields) if each.role]
     tests = with_role(fields, "test", "metric")
+    products = with_role(fields, "product")
+    names = field.names[:SAMPLE]
     if count_kinds([*tests, field]) == count_kinds(tests) and not any("" in each.cells for each in tests):
         return "it describes the test"
-    is_unique = len(field.names) > rows / 2 and most(re.search(r"\d", name) for name in field.sample)
-    if _holds_the_products_folders(field, fields):
+    if count_kinds([*products, field]) == count_kinds(products) and all(map(_PATH.match, names)):
         return "it describes the product"
-    begins_as_figures = most(name[0].isdigit() for name in field.names[:SAMPLE])
-    is_needless = count_kinds(settled) == rows
-    if with_role(fields[: field.index], *FIGURE_ROLES) and (is_unique or is_needless):
+    is_unique = len(field.names) > len(field.cells) / 2 and most(re.search(r"\d", name) for name in names)
+    is_needless = count_kinds([each for each in naming(fields) if each.role]) == len(field.cells)
+    begins_as_figures = most(name[0].isdigit() for name in names)
+    is_aside = only_comments(field, fields) or (is_unique and with_role(fields[: field.index], *FIGURE_ROLES))
+    if is_aside or (begins_as_figures and is_needless):
         return "it holds no single figures" if begins_as_figures else "it holds words"
-    if begins_as_figures and is_needless:
-        return "it holds no single figures"
-    return "a serial number" if tests and is_unique and len(field.names) == rows else ""
+    return "a serial number" if tests and is_unique and len(field.names) == len(field.cells) else ""
 
 
-def _holds_the_products_folders(field: TableField, fields: Sequence[TableField]) -> bool:
-    products = with_role(fields, "product")
-    are_paths = all(re.match(r"(?:[A-Z]:)?[/\\]", name) for name in field.names[:SAMPLE])
-    return are_paths and count_kinds([*products, field]) == count_kinds(products)
-
-
-def _role_of_names(
-    field: TableField, fields: Sequence[TableField], *, has_products: bool, has_test: bool
-) -> ColumnRole:
+def _role_of_names(field: TableField, fields: Sequence[TableField], *, has_sides: bool, has_test: bool) -> ColumnRole:
     names = [parse_heading(name).name for name in field.names[:SAMPLE]]
     sides = with_role(fields, "product", "mode")
     if most(parse_caption(name).repeat for name in names):
         return "repeat"
     if all(map(is_plain_metric, names)) or summary_tool(names):
         return "metric"
-    if (has_products or sides) and words("machine_heading").found_in(field.text) and len(field.text.split()) < 3:
+    if has_sides and words("machine_heading").found_in(field.text) and len(field.text.split()) < 3:
         return "hardware"
-    are_modes = len(names) > 1 and all(map(words("plain_mode").covers, names))
-    if are_modes and not with_role(fields, "mode"):
+    if all(map(words("plain_mode").covers, names)):
         return "mode"
     # Names that every product shares say what work was done.
-    is_shared = fullness(sides, [field]) >= _SHARED_ENOUGH and (len(names) > 1 or has_products or field.index == 0)
+    is_shared = fullness(sides, [field]) >= _SHARED_ENOUGH
     return "test" if is_shared and not has_test else "tag"
 
 
 def _is_off_for_one(field: TableField, fields: Sequence[TableField], context: Context) -> bool:
     """True if one product has nothing here but "off", or the baseline a blank or "no". The rest are settings."""
     own = defaultdict(set)
-    for products in with_role(fields, "product"):
+    for products in with_role(fields, "product") if len(field.names) > 1 else ():
         for product, name in zip(products.sample, field.sample, strict=True):
             own[product].add(name)
     lone = {product: min(names) for product, names in own.items() if len(names) == 1}

@@ -77,22 +77,15 @@ def _without_tests(blocks: Sequence[PlacedBlock]) -> list[PlacedBlock]:
     """Those that name no test, and those whose tests are only what the former call their metrics."""
     metrics = {found.metric for each in blocks if not each.names_tests for found in each.observations}
     return [
-        each
-        for each in blocks
-        if not each.names_tests or (not each.test and any(found.test in metrics for found in each.observations))
+        each for each in blocks if not each.names_tests or any(found.test in metrics for found in each.observations)
     ]
 
 
 def _apply_roles(block: PlacedBlock, roles: Mapping[str, str]) -> None:
     """The titles whose role the user chose leave its place, so that nothing more is guessed of them."""
     for title in block.place.path:
-        role = roles.get(title.style, "ignore")
-        if role == "test":
-            block.test = title.text
-            block.names_tests = True
-        elif role != "ignore":
-            block.tags[title.style if role == "tag" else role] = title.text
-    block.names_products = block.names_products or PRODUCT in block.tags
+        if (role := roles.get(title.style, "ignore")) != "ignore":
+            block.take_title(title.text, title.style if role == "tag" else role)
     block.place = block.place._replace(path=tuple(each for each in block.place.path if each.style not in roles))
 
 
@@ -111,7 +104,7 @@ def _separate_trials(blocks: Sequence[PlacedBlock], reading: Reading) -> None:
     for block in (block for block, own in products.items() if len(set(own)) > 1):
         setting = (*block.tags.items(), block.test, block.load())
         earlier = dict.fromkeys(holders.setdefault((setting, result_key(o)), block) for o in block.observations)
-        apart = [each for each in earlier if each.path != block.path and _are_apart(products[block], products[each])]
+        apart = [each for each in earlier if _are_apart(products[block], products[each])]
         if not apart:
             continue
         key = f"trial:{block.first}"
@@ -133,33 +126,26 @@ def _are_apart(own: Sequence[str], other: Sequence[str]) -> bool:
 
 def _join_baselines(blocks: Sequence[PlacedBlock], named: set[str], reading: Reading) -> None:
     """Where the user has named "No agent" as the baseline, another table's "Without agent" is that baseline too."""
-    bare = {block: list(filter(only_says_unprotected, block.products())) for block in blocks if named}
+    bare = {block: list(filter(only_says_unprotected, block.products())) for block in blocks}
     baseline = next((name for own in bare.values() for name in own if name_key(name) in named), None)
     # Names that stand side by side in any table are two things.
     distinct = {name for own in bare.values() if len(own) > 1 for name in own}
     for block, own in bare.items():
         if baseline and own and own[0] not in distinct and name_key(own[0]) not in named:
             reading.warn(f"{own[0]!r} is taken to be the baseline, {baseline!r}", block.first)
-            for found in block.observations:
-                found.tags = tuple((PRODUCT, baseline) if tag == (PRODUCT, own[0]) else tag for tag in found.tags)
+            block.rename_product(own[0], baseline)
 
 
 def _tag_rivals(blocks: Sequence[PlacedBlock], reading: Reading) -> None:
-    """Keeps blocks with the same results apart by a tag, or as tests where they compare products at named tests."""
+    """Keeps blocks with the same results apart: as what their titles name, or else by a tag."""
     added = defaultdict(list)
     for rivals in rivals_among(blocks):
         names = _distinctions(rivals)
-        are_tests = all(map(words("test_heading", "job", "operation").found_in, names))
-        if are_tests and all(each.is_compared and not each.test for each in rivals):
-            for block, name in zip(rivals, names, strict=True):
-                block.test = name
-            continue
-        if all(names) and any(map(words("hardware").covers, names)) and all(each.is_compared for each in rivals):
-            for block, name in zip(rivals, names, strict=True):
-                block.tags[HARDWARE] = name
-            continue
+        role = _role_of_titles(rivals, names)
         for block, name in zip(rivals, names if any(names) else _set_up_names(rivals), strict=True):
-            if name:
+            if role:
+                block.take_title(name, role)
+            elif name:
                 tag = "section" if block.records else "table"
                 block.tags[tag] = name
                 added[tag].append(repr(name))
@@ -167,6 +153,17 @@ def _tag_rivals(blocks: Sequence[PlacedBlock], reading: Reading) -> None:
                     block.suggested[PRODUCT] = name
     for tag, names in added.items():
         reading.warn(f"the same results stand under {wording.listing(names)}: the tag {tag!r} keeps them apart")
+
+
+def _role_of_titles(rivals: Sequence[PlacedBlock], names: Sequence[str]) -> str:
+    """What the titles of like comparisons name. Empty if their words do not tell."""
+    if not all(each.is_compared for each in rivals):
+        return ""
+    if all(map(words("test_heading", "job", "operation").found_in, names)):
+        return "test"
+    if any(map(words("hardware").covers, names)):
+        return HARDWARE
+    return PRODUCT if all(each.unnamed_side for each in rivals) and any(map(words("vendor").found_in, names)) else ""
 
 
 def _distinctions(blocks: Sequence[PlacedBlock]) -> list[str]:
@@ -183,8 +180,8 @@ def _distinctions(blocks: Sequence[PlacedBlock]) -> list[str]:
     taken = set()
     for path in paths:
         if (key := name_key(" / ".join(path))) not in names:
-            own = [text for text in path if text and name_key(text) not in common] or path[-1:]
-            name = " / ".join(map(_shortened, own)) or "untitled"
+            own = [text for text in path if text and name_key(text) not in common and text not in words("filler")]
+            name = " / ".join(map(_shortened, own or path[-1:])) or "untitled"
             names[key] = f"{name} ({len(names) + 1})" if name_key(name) in taken else name
             taken.add(name_key(name))
     return [names[name_key(" / ".join(path))] if len(names) > 1 else "" for path in paths]
@@ -195,7 +192,7 @@ def _set_up_names(blocks: Sequence[PlacedBlock]) -> list[str]:
     commands = [dict.fromkeys(re.findall(r"[^\W\d][\w.=/-]*", re.sub(r"\d", "", each.set_up))) for each in blocks]
     shared = set(commands[0]).intersection(*commands)
     names = [_shortened(" ".join(word for word in own if word not in shared)) for own in commands]
-    return [name or "plain set-up" for name in names] if all(commands) and any(names) else [""] * len(blocks)
+    return names if all(commands) else [""] * len(blocks)
 
 
 def _shortened(text: str) -> str:

@@ -7,7 +7,7 @@ from domain.study.catalogue import name_key
 from importers.reading import Reading
 
 
-@dataclass(frozen=True)
+@dataclass
 class Context:
     reading: Reading
     # No other table, and no tool's output.
@@ -24,9 +24,10 @@ class Context:
     products: set[str] = field(default_factory=set)
     # By its headings, the line of the first table that has them. One answer holds for all such tables.
     first_lines: dict[tuple[str, ...], int] = field(default_factory=dict)
-
     # By their headings, how many like tables there are, if one stands under a title such as "Without agent".
     titled: dict[tuple[str, ...], int] = field(default_factory=dict)
+    # The decimal mark of its measured figures, if they show one.
+    decimal: str = ""
 
     def is_named(self, name: str) -> bool:
         """True for the baseline's name, or that of the product which an option or a folder gives the file."""
@@ -34,3 +35,7 @@ class Context:
 
     def is_baseline(self, name: str) -> bool:
         return name_key(name) in self.baselines or could_be_baseline(name)
+
+    def is_product(self, name: str) -> bool:
+        """True for a product of the tables that are settled so far."""
+        return name_key(name) in self.products

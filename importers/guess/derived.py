@@ -5,7 +5,7 @@ from itertools import permutations
 from statistics import median
 
 from domain.importing.captions import parse_caption
-from domain.importing.headings import is_plain_metric, is_statistic, parse_heading, work_in
+from domain.importing.headings import is_plain_metric, is_statistic, parse_heading
 from domain.importing.known_metrics import known_metric
 from domain.importing.names import could_be_baseline, words_of
 from domain.importing.vocabulary import words
@@ -19,8 +19,6 @@ from importers.tables.grid import SourceRow
 # Bounds on the search: a column is set against the first and the nearest others.
 _NEAREST = 5
 _MOST_COLUMNS = 60
-_NEGLIGIBLE = 1e-5
-_STEADY = 1.01
 _COMPARISON = words("comparison")
 ANTIVIRUS_AVG = "AVG"
 _SUMS_UP = "it sums up other figures"
@@ -38,12 +36,10 @@ def set_aside_columns(fields: Sequence[TableField], header: ProductAxis | None) 
         near = [*earlier[:1], *earlier[1:][-_NEAREST:]]
         if field.origin != "guessed" or field is baseline:
             earlier.append(stated)
-        elif _follows_from(near, stated, field, fields, header) or _is_spread_of_comparison(field, fields):
+        elif _follows_from(near, stated, field, fields, header):
             field.set_aside(_COMPARES)
-        elif header and _averages(field.heading.name, stated, earlier):
+        elif _averages(field.heading.name, stated, earlier):
             field.set_aside(_SUMS_UP)
-        elif not header and (reason := _why_unmeasured(field, figures)):
-            field.set_aside(reason)
         else:
             earlier.append(stated)
     _set_aside_non_results(with_role(fields, "value"), header)
@@ -68,30 +64,9 @@ def _follows_from(
     return is_derived(stated, sources, named=named, unit=field.heading.unit or (known.unit if known else ""))
 
 
-def _is_spread_of_comparison(field: TableField, fields: Sequence[TableField]) -> bool:
-    """True for "RatioSD" after a "Ratio" that was set aside."""
-    before = fields[field.index - 1]
-    return before.reason == _COMPARES and field.text.removeprefix(before.text).strip(" _") in words("deviation")
-
-
 def _averages(name: str, stated: Vector, earlier: Sequence[Vector]) -> bool:
     """True for "All" or "AVG" over the mean of the earlier figures, with the baseline's or without."""
-    return name in words("whole") and (is_mean(stated, earlier) or (len(earlier) > 2 and is_mean(stated, earlier[1:])))
-
-
-def _why_unmeasured(field: TableField, figures: Sequence[TableField]) -> str:
-    is_steady = len(field.values) > 2 and max(field.values) <= _STEADY * min(field.values)
-    if is_steady and len(figures) > 1 and field.heading.name in words("timing_setting"):
-        return "it is how long each test was set to run"
-    return "its times are too short to have been measured" if _is_too_short(field, figures) else ""
-
-
-def _is_too_short(field: TableField, figures: Sequence[TableField]) -> bool:
-    """True for a step of the work that often took 0, and else next to nothing. Only some products would have it."""
-    if field.values.count(0) < 2 or direction_of_unit(field.unit) != "lower" or not work_in(field.heading.name):
-        return False
-    longest = max(value for each in figures if each.unit == field.unit for value in each.values)
-    return max(field.values) < _NEGLIGIBLE * longest and min(field.values) == 0
+    return name in words("whole") and (is_mean(stated, earlier) or is_mean(stated, earlier[1:]))
 
 
 def _down_columns(stated: Vector, near: Sequence[Vector], tests: Sequence[Hashable]) -> Iterator[Operands]:

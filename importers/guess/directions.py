@@ -4,6 +4,7 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import median
 from typing import Literal
 
@@ -34,6 +35,8 @@ _MOST_QUESTIONS = 100
 _DIRECTIONS: set[Better] = {"higher", "lower"}
 # A product's figure over the baseline's, or the reverse, from which a difference is no longer taken for noise.
 _CLEAR_RATIO = 1.1
+# Measured figures of different products seldom lie within this factor.
+_STEADY = 1.003
 
 
 @dataclass(eq=False)
@@ -68,18 +71,29 @@ class GuessedResult:
         """True for a share or a size."""
         return self.unit == "%" or conversion(self.unit, "B") is not None
 
+    @cached_property
+    def was_set(self) -> bool:
+        """True for a figure that is the same for every product. A fixed rate or duration is kept only nearly."""
+        if not self.metric:
+            return False
+        by_load: dict[Load, list[float]] = defaultdict(list)
+        for own in self.sides.values():
+            for load, values in own.items():
+                by_load[load] += values
+        is_compared = sum(map(len, self.sides.values())) > len(by_load)
+        leeway = _STEADY if self.leaning == "higher" or self.metric in words("timing_setting") else 1
+        return is_compared and all(max(values) <= leeway * min(values) for values in by_load.values())
+
     @property
     def is_incidental(self) -> bool:
         """True for what goes with a result and is none: a spread, a count, or the resources that the work took."""
         if "none" in (self.better, *self.directions) or is_spread(self.name):
             return True
-        if direction_of_unit(self.unit) or known_test(self.name) or self.name[:1].isdigit():
-            return False
-        # A column such as the number of calls is the same for every product.
-        if self.metric and len(self.sides) > 1 and len(self.values) > 2 and len(set(self.values)) == 1:
-            return True
+        if direction_of_unit(self.unit) or self.name[:1].isdigit():
+            return self.metric in words("timing_setting") and self.was_set
         is_resource = words("resource").found_in(self.name if self.is_amount else self.metric)
-        return bool(words("count").found_in(self.metric) or (is_resource and self.leaning != "higher"))
+        is_fixed = self.was_set and not self.leaning
+        return is_fixed or bool(words("count").found_in(self.metric) or (is_resource and self.leaning != "higher"))
 
     @property
     def leaning(self) -> Better | None:
@@ -125,14 +139,14 @@ def settle_directions(
         is_time = result.test in timed and (is_statistic(result.metric) or result.leaning == "lower")
         result.better = _evident(result) or ("lower" if is_time else None)
     unknown = _undecided(evident)
-    _doubt_units([each for each in evident if direction_of_unit(each.unit) and not each.known], results, reading)
-    is_mixed = bool(unknown) and _follow_neighbours(unknown, results, context)
+    _doubt_units([each for each in evident if direction_of_unit(each.unit)], results, reading)
+    is_mixed = _follow_neighbours(unknown, results, context)
     _ask_about(_undecided(unknown), given, line, context, is_mixed=is_mixed)
 
 
 def _take_stated(results: Sequence[GuessedResult], given: Sequence[ResultRecipe], caption: Caption) -> None:
     """Takes the direction that the user chose before, or else that the kind of result or the caption gives."""
-    chosen = {each.found: each for each in given if each.origin == "chosen" and each.better}
+    chosen = {each.found: each for each in given if each.origin == "chosen"}
     for result in results:
         if (own := chosen.get(result.found)) and result.unit in ("", own.unit):
             result.unit = own.unit
@@ -150,7 +164,7 @@ def _undecided(results: Sequence[GuessedResult]) -> list[GuessedResult]:
 
 def _take_answers(results: Sequence[GuessedResult], reading: Reading) -> None:
     """An answer that names a result holds whether or not the result was asked about."""
-    for key in (key for key, answer in reading.options.answers if key.startswith("better:") and answer in _ANSWERS):
+    for key in (key for key, answer in reading.options.answers if answer in _ANSWERS):
         name = key.removeprefix("better:")
         keys = {name_key(name), name_key(parse_heading(name).name)}
         of_test = [each for each in results if name_key(each.test) in keys and not each.is_incidental]
@@ -176,11 +190,10 @@ def _apply_given(
 
 
 def _evident(result: GuessedResult) -> Better | None:
-    known = result.known
-    if known and name_key(result.metric) in ("", name_key(known.metric), "index"):
-        return known.better
-    is_rate = result.leaning == "higher" and not result.is_amount
-    return "higher" if is_rate else direction_of_unit(result.unit)
+    """A word for a rate is enough, but "Boot time" may head the points that were given for it."""
+    if result.known and name_key(result.metric) in ("", name_key(result.known.metric), "index"):
+        return result.known.better
+    return "higher" if result.leaning == "higher" else direction_of_unit(result.unit)
 
 
 def _doubt_units(guessed: Sequence[GuessedResult], results: Sequence[GuessedResult], reading: Reading) -> None:

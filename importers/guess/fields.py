@@ -23,8 +23,6 @@ SAMPLE = 200
 RELATIVE_UNITS = ("%", "x", "×")
 _IDENTIFIER = re.compile(r"(?=[a-f]{0,7}\d)[0-9a-f]{8}", re.IGNORECASE)
 _SIZE = re.compile(r"\d+ ?(?:[kmgt](?:i?b)?|b|bytes)", re.IGNORECASE)
-# From 2015 to 2040, in seconds since 1970.
-_RECENT = (1.42e9, 2.21e9)
 _CLOCK = re.compile(r"\d:\d\d:\d\d")
 
 
@@ -83,6 +81,13 @@ def count_kinds(fields: Sequence[TableField]) -> int:
     return len(set(zip(*(each.cells for each in fields), strict=True))) if fields else 1
 
 
+def only_comments(field: TableField, fields: Sequence[TableField]) -> bool:
+    """True for words after the figures, such as a verdict, where the names before them tell the same rows apart."""
+    before = fields[: field.index]
+    names = naming(before)
+    return bool(with_role(before, *FIGURE_ROLES)) and count_kinds([*names, field]) == count_kinds(names) > 1
+
+
 def fullness(first: Sequence[TableField], second: Sequence[TableField]) -> float:
     """The share of the pairs of their values that some row has. It is 1 where the two form a full grid."""
     return count_kinds([*first, *second]) / (count_kinds(first) * count_kinds(second))
@@ -102,13 +107,9 @@ def spread(groups: Iterable[Sequence[CellFigure | None]]) -> float:
     return fmean([max(own) - min(own) for own in sizes if own] or [math.inf])
 
 
-def are_sizes(texts: Sequence[str]) -> bool:
-    return len(texts) > 1 and most(map(_SIZE.fullmatch, texts[:SAMPLE]))
-
-
 def is_series(texts: Sequence[str]) -> bool:
     """True for what people choose as loads: sizes such as 4K and 1MiB, or numbers in wide steps one way."""
-    if are_sizes(texts):
+    if most(map(_SIZE.fullmatch, texts[:SAMPLE])):
         return True
     numbers = [figure.settled("none") for text in texts if (figure := parse_figure(text))]
     # Two numbers tell too little if they are fractions, or fall.
@@ -134,9 +135,7 @@ def give_first_role(field: TableField) -> None:
         field.reason = "a serial number or a description" if field.role == "ignore" else ""
     elif field.text in words("warm_up") and len(field.names) == 2:
         field.role = "status"
-    elif numeric and _holds_unix_times(field):
-        field.role = "date"
-    elif numeric or not cells:
+    elif numeric:
         field.role = "value" if cells else "ignore"
     else:
         _give_role_of_texts(field, cells)
@@ -145,7 +144,7 @@ def give_first_role(field: TableField) -> None:
 def _give_role_of_texts(field: TableField, cells: Sequence[str]) -> None:
     if most(parse_day(cell) or parse_day(cell, day_first=True) or _CLOCK.search(cell) for cell in cells):
         field.role = "date"
-    elif len(field.names) == len(field.cells) > 1 and all(map(_IDENTIFIER.search, cells)):
+    elif len(field.names) == len(field.cells) and all(map(_IDENTIFIER.search, cells)):
         field.set_aside("a serial number")
     elif field.index == 0:
         # The first column names the rows, even with "s" or "high".
@@ -154,16 +153,8 @@ def _give_role_of_texts(field: TableField, cells: Sequence[str]) -> None:
         field.role = "status"
     elif all(is_unit(cell) and parse_heading(cell).name in (cell, "") for cell in cells):
         field.role = "unit"
-    elif all(map(parse_direction, cells)) and set(map(name_key, cells)) & {"higher", "lower", "hib", "lib"}:
+    elif set(map(name_key, cells)) & {"higher", "lower", "hib", "lib"}:
         field.role = "better"
-
-
-def _holds_unix_times(field: TableField) -> bool:
-    """True for seconds or milliseconds since 1970 that lie within a few months."""
-    if field.unit or not field.values or words("rate", "count").found_in(field.text):
-        return False
-    first, last = min(field.values), max(field.values)
-    return last < 1.01 * first and any(_RECENT[0] < first / scale < _RECENT[1] for scale in (1, 1000))
 
 
 def _reports_failures(field: TableField) -> bool:
@@ -216,7 +207,7 @@ def fill_down(labels: Sequence[TableField]) -> None:
     for position, field in enumerate(labels):
         is_outermost = field.role in ("product", "test") or all(each.fills_down for each in labels[:position])
         spans = sum(bool(above) and not below for above, below in pairwise(field.cells))
-        is_one_span = spans == 1 and tell_rows_apart and not (has_total and field.cells.count("") == 1)
-        if is_outermost and field.cells[0] and (spans > 1 or is_one_span):
+        is_one_span = spans == 1 and tell_rows_apart and not has_total
+        if is_outermost and (spans > 1 or is_one_span):
             field.fills_down = True
             field.cells = filled[position]

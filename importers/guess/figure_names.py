@@ -9,13 +9,10 @@ from domain.importing.names import could_be_baseline, words_of
 from domain.importing.vocabulary import words
 from domain.study.recipe import FIGURE_ROLES
 from domain.study.records import make_load
-from importers.guess.fields import TableField, is_numbering, spread, with_role
+from importers.guess.fields import TableField, is_numbering, with_role
 from importers.guess.products import ProductAxis
 
 _NUMBERED = re.compile(r"(.*?\S)[ _#-]*(?<![\d.])(\d{1,2})")
-_COUNTED = re.compile(r"(\w+) #?([1-9A-I])")
-# As a logarithm.
-_CLOSE = 0.1
 _SETTING = re.compile(r"([^\W\d][\w ]*?) ?= ?(\d\S*)")
 
 
@@ -24,11 +21,9 @@ def name_figures(fields: Sequence[TableField], header: ProductAxis | None, acros
     figures = with_role(fields, *FIGURE_ROLES)
     repeats = numbered_repeats([each.heading.name for each in figures], of_products=bool(header))
     side = "mode" if with_role(fields, "product") else "product"
-    if side == "mode" and not (header or across or repeats):
-        repeats = _repeats_by_shape(figures)
     # What the baseline's heading lacks is a mode of the products.
     with_rests = {product for product, rest in header.parts.values() if rest} if header else set()
-    has_modes = header and side == "product" and 0 < len(with_rests) < len(header.names)
+    has_modes = header and 0 < len(with_rests) < len(header.names)
     of_rest = "mode" if has_modes else across if across in ("test", "mode", "hardware", "repeat") else ""
     for field in figures:
         if field.given and (field.given.labels or field.given.load):
@@ -69,9 +64,11 @@ def _meaning_of(name: str, field: TableField, *, beside_products: bool) -> dict[
     if caption.repeat and (beside_products or not name.isdigit()):
         rest = _meaning_of(caption.name, field, beside_products=beside_products) if caption.name else {}
         return rest | {"repeat": caption.repeat}
-    if not is_metric(name) and words("plain_mode").covers(name):
+    if is_metric(name):
+        return {"metric": name}
+    if words("plain_mode").covers(name):
         return {"mode": name}
-    if not is_metric(name) and beside_products:
+    if beside_products:
         return {"hardware" if words("hardware").covers(name) else "test": name}
     return {"metric": name}
 
@@ -92,18 +89,6 @@ def numbered_repeats(names: Sequence[str], *, of_products: bool) -> dict[str, tu
     return {name: (stem, number) for stem, own in series.items() for name, number in own.items()}
 
 
-def _repeats_by_shape(figures: Sequence[TableField]) -> dict[str, tuple[str, str]]:
-    """Beside a column of products, "lap A" to "lap C" are repeats if each row's figures lie close together."""
-    found = [each for field in figures if (each := _COUNTED.fullmatch(field.heading.name))]
-    stems = {each[1] for each in found}
-    marks = "".join(each[2] for each in found)
-    counts_up = len(found) == len(figures) > 2 and marks in ("123456789"[: len(marks)], "ABCDEFGHI"[: len(marks)])
-    if not counts_up or len(stems) > 1 or words("test_heading", "job", "operation", "hardware").found_in(min(stems)):
-        return {}
-    is_flat = spread(zip(*(each.figures for each in figures), strict=True)) <= _CLOSE
-    return {each[0]: ("", str(number)) for number, each in enumerate(found, 1) if is_flat}
-
-
 def _find_own_baselines(figures: Sequence[TableField]) -> None:
     """Beside a column of products, "baseline_wall_ms" is the baseline's figure for the "wall_ms" of its row."""
     baseline = words("plainly_unprotected")
@@ -111,8 +96,7 @@ def _find_own_baselines(figures: Sequence[TableField]) -> None:
     others = {words_of(each.heading.name): each for each in figures if each not in own}
     for field in own:
         rest = words_of(baseline.removed_from(field.heading.name))
-        is_of_the_only = len(others) == 1 and (field.given or not rest)
-        if partner := others.get(min(others) if is_of_the_only else rest):
+        if partner := others.get(min(others) if len(others) == 1 else rest):
             field.role = "baseline"
             field.labels = partner.labels
             field.load = partner.load

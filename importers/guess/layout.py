@@ -11,12 +11,12 @@ from domain.study.recipe import FIGURE_ROLES, ColumnRecipe, ColumnRole, Recipe, 
 from importers.guess.columns import find_keys, name_rows
 from importers.guess.context import Context
 from importers.guess.derived import set_aside_columns
-from importers.guess.fields import TableField, fill_down, give_first_role, is_series, most, naming, with_role
+from importers.guess.fields import TableField, fill_down, give_first_role, is_series, naming, with_role
 from importers.guess.figure_names import name_figures
 from importers.guess.products import HINTED, ProductAxis, find_product_column, possible_axes
 from importers.guess.rows import failures_in, guess_rows
 from importers.options import ReadOptions
-from importers.tables.cells import parse_day, parse_figure
+from importers.tables.cells import parse_day
 from importers.tables.grid import SourceTable, with_header
 
 _MOST_CHOICES = 8
@@ -47,7 +47,7 @@ class TableGuess:
 
 def fitting(table: SourceTable, recipe: Recipe, title: str) -> TableRecipe | None:
     """The first that has these headings and holds a choice, but one with this title before the others."""
-    like = (each for each in recipe.tables if len(each.columns) == len(table.headings) and each.choices())
+    like = (each for each in recipe.tables if each.choices())
     rows = [table.headings, *(row.cells for row in table.rows[:10])]
     fits = (each for each in like if each.key == tuple(map(name_key, headings_in(rows, each.header))))
     return min(fits, key=lambda each: each.title != title, default=None)
@@ -61,7 +61,9 @@ def propose(found: SourceTable, title: str, context: Context) -> TableGuess:
     layout = context.reading.answer(f"layout:{first_line}", _LAYOUTS) or options.layout or ""
     down, across = _LAYOUTS.get(layout, (None, ""))
     across = chosen.across or across
-    header = given.header if given else _header_of(found, has_layout=bool(layout))
+    # A first row of figures is a header only if they are loads, or --layout says so.
+    is_headless = found.doubtful and not (layout or is_series(found.headings[1:]))
+    header = given.header if given else () if is_headless else (0,)
     table = with_header(found, header)
     fields = _fields_of(table, given, options.recipe)
     find_keys(fields, context)
@@ -71,11 +73,11 @@ def propose(found: SourceTable, title: str, context: Context) -> TableGuess:
 
     axes = possible_axes(fields, across, context)
     key = "baseline" if context.alone else f"baseline:{first_line}"
-    axis = None if len(axes) > 1 and context.reading.answer(key, [NO_BASELINE]) else axes[0]
+    axis = None if context.reading.answer(key, [NO_BASELINE]) else axes[0]
     if axis and axis.column:
         axis.column.role = "product"
     in_header = axis if axis and not axis.column else None
-    name_rows(fields, context, has_products=bool(axis))
+    name_rows(fields, context, has_sides=bool(axis or with_role(fields, "mode")))
     set_aside_columns(fields, in_header)
     name_figures(fields, in_header, across)
     recipe = replace(
@@ -113,22 +115,13 @@ def _recipe_of(
     )
 
 
-def _header_of(table: SourceTable, *, has_layout: bool) -> tuple[int, ...]:
-    """The rows that hold the headings: none where the first row is figures too, the second under a mere title."""
-    headings = table.headings[1:]
-    if table.doubtful:
-        return (0,) if has_layout or is_series(headings) else ()
-    is_title = len(table.rows) > 1 and most(not heading for heading in headings)
-    return (1,) if is_title and is_series([cell for cell in table.rows[0].cells[1:] if parse_figure(cell)]) else (0,)
-
-
 def _fields_of(table: SourceTable, given: TableRecipe | None, recipe: Recipe) -> list[TableField]:
     """A role that is given for a heading outranks the table's own recipe."""
     roles = {name_key(heading): role for heading, role in recipe.columns}
     fields = []
     for index, heading in enumerate(table.headings):
         chosen = given.columns[index] if given and given.columns[index].origin == "chosen" else None
-        if roles and (key := next(filter(roles.__contains__, names_of_column(index, heading)), None)) is not None:
+        if (key := next(filter(roles.__contains__, names_of_column(index, heading)), None)) is not None:
             chosen = ColumnRecipe(heading, roles[key], "chosen")
         fields.append(TableField(index, heading, table.column(index), chosen))
         if not chosen:

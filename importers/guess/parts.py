@@ -17,7 +17,7 @@ from domain.study.recipe import FIGURE_ROLES, NAMING_ROLES, TableRecipe
 from domain.text import wording
 from importers.blocks.places import BlockPlace, Title
 from importers.guess.context import Context
-from importers.guess.decimals import decimal_marks
+from importers.guess.decimals import decimal_marks, usual_mark
 from importers.guess.derived import is_copy
 from importers.guess.fields import with_role
 from importers.guess.layout import TableGuess, fitting, propose
@@ -60,6 +60,7 @@ def read_tables(parts: Sequence[TablePart], context: Context) -> None:
     by_table = [list(own) for _, own in groupby(parts, key=lambda part: id(part.table))]
     guesses = [propose(own[0].table, own[0].title, context) for own in by_table]
     context.products.update(*(guess.products for guess in guesses if guess.is_sure and not guess.question))
+    context.decimal = usual_mark(field for guess in guesses if guess.is_sure for field in guess.fields)
     alike = Counter(part.table.headings for part in parts)
     for part in (part for part in parts if _stands_under_a_side(part, context)):
         context.titled[part.table.headings] = alike[part.table.headings]
@@ -147,7 +148,7 @@ def _chosen_for(part: TablePart, context: Context) -> str | None:
     given = fitting(part.table, options.recipe, part.title)
     if part.first in (*options.included, *options.left_out):
         return "" if part.first in options.included else LEFT_OUT
-    if given and "counts" in given.chosen and given.title == part.title and not context.alone:
+    if given and "counts" in given.chosen and given.title == part.title:
         return "" if given.counts else "its recipe leaves it out"
     return None
 
@@ -172,7 +173,7 @@ def _apply(part: TablePart, guess: TableGuess, recipe: TableRecipe, caption: Cap
         heading = shlex.quote(f"column {len(recipe.columns)}=value")
         raise BadInput(f"no column is known to hold figures: say which does, as in --column {heading}")
     if guess.decimals is None:
-        guess.decimals = decimal_marks(guess.table, guess.fields, reading)
+        guess.decimals = decimal_marks(guess.table, guess.fields, context.decimal, reading)
     if marks := guess.decimals:
         columns = (replace(each, decimal=marks.get(index, "")) for index, each in enumerate(recipe.columns))
         recipe = replace(recipe, columns=tuple(columns))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from domain.importing.captions import Caption, parse_caption
+from domain.importing.names import could_be_baseline
 from domain.importing.restatements import StatedFigure
 from domain.importing.vocabulary import words
 from domain.study import HARDWARE, MODE, PRODUCT, REPEAT
@@ -47,6 +48,29 @@ class PlacedBlock:
     def is_compared(self) -> bool:
         """True for a table that has several products, or whose title names one."""
         return len(self.products()) > 1 or bool(self.observations and PRODUCT in self.tags)
+
+    @property
+    def unnamed_side(self) -> str:
+        """The "With" of a table that sets only that against "Without". Empty for any other."""
+        products = self.products()
+        protected = [name for name in products if not could_be_baseline(name)]
+        is_pair = len(products) == 2 and len(protected) == 1
+        return protected[0] if is_pair and words("switched_on", "protection").covers(protected[0]) else ""
+
+    def take_title(self, text: str, role: str) -> None:
+        """Makes a title its test, or the value of the tag that `role` names."""
+        if role == "test":
+            self.test = text
+            self.names_tests = True
+        elif role == PRODUCT and self.unnamed_side:
+            self.rename_product(self.unnamed_side, text)
+        else:
+            self.tags[role] = text
+            self.names_products = self.names_products or role == PRODUCT
+
+    def rename_product(self, old: str, new: str) -> None:
+        for found in self.observations:
+            found.tags = tuple((PRODUCT, new) if tag == (PRODUCT, old) else tag for tag in found.tags)
 
     def captions(self) -> list[Caption]:
         """Those of its titles, nearest first."""

@@ -12,7 +12,7 @@ from domain.importing.captions import parse_caption
 from domain.importing.halves import Halves, ways_to_halve
 from domain.importing.headings import is_metric, is_plain_metric, is_statistic, parse_heading, work_in
 from domain.importing.known_metrics import summary_tool
-from domain.importing.names import could_be_baseline, names_baseline, without_phrase, words_of
+from domain.importing.names import could_be_baseline, names_baseline, words_of
 from domain.importing.vocabulary import words
 from domain.study.catalogue import known_test, name_key
 from domain.study.units import parse_unit
@@ -25,6 +25,7 @@ from importers.guess.fields import (
     fullness,
     most,
     naming,
+    only_comments,
     spread,
     with_role,
 )
@@ -59,8 +60,7 @@ class ProductAxis:
 
     def has_place_for(self, name: str) -> bool:
         """True if the name says something beside its product that another product's says too."""
-        rests = [rest for _, rest in self.parts.values() if rest]
-        return name in self.parts and rests.count(self.parts[name][1]) > 1
+        return name in self.parts
 
     @cached_property
     def spread(self) -> float:
@@ -76,34 +76,13 @@ class ProductAxis:
 
 
 def find_product_column(fields: Sequence[TableField], context: Context) -> None:
-    """A column that is headed "mode" or "policy" holds the products, if the rest of the table can only mean that."""
-    if with_role(fields, "product"):
-        return
+    """A column that is headed "mode" or "policy" holds the products, if only it has the name that the user gave."""
     # The workspace's own baselines would not do: "None" is a policy of many a product.
-    named = {name_key(context.reading.options.product)} - {""}
-    figures = with_role(fields, "value")
-    holders = [each for each in naming(fields) if not named.isdisjoint(map(name_key, each.names[:SAMPLE]))]
-    is_in_header = any(name_key(each.heading.name) in named for each in figures)
-    for column in (
-        each for each in with_role(fields, "mode", "tag", "load", None) if not each.given and len(each.names) > 1
-    ):
-        standing_for = _headings_that_name(column, figures)
-        if standing_for or (column.role and holders == [column] and not is_in_header):
-            column.role = "product"
-            column.name = ""
-            for each, rest in standing_for.items():
-                each.heading = each.heading._replace(name=rest)
-            return
-
-
-def _headings_that_name(column: TableField, figures: Sequence[TableField]) -> dict[TableField, str]:
-    """Beside "baseline_avg", "mode_avg" is the "avg" of whatever stands under "mode". Gives the rest of each."""
-    baseline = words("plainly_unprotected")
-    of_baseline = {
-        words_of(baseline.removed_from(each.heading.name)) for each in figures if baseline.found_in(each.text)
-    }
-    rests = {each: without_phrase(each.heading.name, column.text) for each in figures if column.text and of_baseline}
-    return {each: rest for each, rest in rests.items() if rest and words_of(rest) in of_baseline}
+    named = name_key(context.reading.options.product)
+    holders = [each for each in fields if named and named in map(name_key, (each.heading.name, *each.names[:SAMPLE]))]
+    if len(holders) == 1 and not with_role(fields, "product") and holders[0].role in ("mode", "tag", "load"):
+        holders[0].role = "product"
+        holders[0].name = ""
 
 
 def possible_axes(fields: Sequence[TableField], across: str, context: Context) -> list[ProductAxis | None]:
@@ -172,6 +151,8 @@ def _column_axis(column: TableField, fields: Sequence[TableField], context: Cont
     evidence = _evidence_in(names, context)
     if column.role == "product":
         evidence = CHOSEN if column.origin == "chosen" else max(evidence, STATED)
+    elif evidence < NAMED and only_comments(column, fields):
+        return None
     elif column.role == "test" and evidence < NAMED:
         # "Test" may head set-ups, but "Copy without cache" is a test all the same.
         evidence = HINTED if evidence == HAS_BASELINE else NO_SIGN
@@ -258,7 +239,7 @@ def _names_work(axis: ProductAxis, fields: Sequence[TableField]) -> bool:
         has_units = most(each.heading.unit for each in figures) and bool(with_role(fields, None))
         return has_units or (len(axis.names) < 2 and not with_role(fields, "test"))
     before = with_role(fields[: column.index], None, "test")[:1]
-    is_scattered = bool(before) and fullness([column], before) <= 0.5
+    is_scattered = fullness([column], before) <= 0.5
     return column.role == "test" or _have_units(column) or axis.mixes_units or is_scattered
 
 

@@ -25,6 +25,7 @@ from importers.tables.observations import Observation
 _PRIMARY_FIRST = (metrics.REQUEST_RATE, metrics.REAL_TIME, metrics.VALUE, metrics.SCORE)
 # Neighbouring units differ by a factor of 60 or more.
 _LIKE_SIZE = 7
+_LAST_RANK = 6
 _COUNTED = (
     PossibleAnswer("executions", "Separate executions of the test"),
     PossibleAnswer("samples", "Samples inside one execution, such as requests or loops"),
@@ -55,7 +56,7 @@ def with_results(
     for result in results:
         _name_test(result)
     _name_by_units(results)
-    if any(joined) or any(each.deviation is not None and each.n for each in observations):
+    if any(joined) or (recipe.margin_is_deviation and any(each.n for each in observations)):
         recipe = _with_independence(recipe, results[0].line, context.reading)
     return replace(recipe, results=tuple(_recipes(results, recipe.results)), tool=tool)
 
@@ -104,7 +105,7 @@ def _name_metric(result: GuessedResult, tool: str) -> None:
     """Gives a metric of the catalogue its name, unit and direction there."""
     known = known_metric(result.name, tool)
     # "Memory (MB/s)" is a score, and so is a bare "CPU" among the tests.
-    if not known or (known.better == "none" and not tool and direction_of_unit(result.unit)):
+    if not known or (known.better == "none" and direction_of_unit(result.unit)):
         return
     if result.metric or (known.better == "none" and (result.unit or not words("resource").covers(result.test))):
         result.metric = known.name
@@ -159,7 +160,7 @@ def _mean_among(nearest_first: Sequence[GuessedResult]) -> GuessedResult | None:
 
 def _hold_back_spreads(results: Sequence[GuessedResult]) -> None:
     """While a test's figures wait for their direction, so do their spreads, which would else stand in for them."""
-    spreads = [each for each in results if is_spread(each.metric) and each.origin != "chosen"]
+    spreads = [each for each in results if is_spread(each.metric)]
     if {each.better for each in results if each not in spreads} == {None}:
         for spread in spreads:
             spread.better = None
@@ -200,7 +201,7 @@ def _name_by_units(results: Sequence[GuessedResult]) -> None:
 
 def _recipes(results: Sequence[GuessedResult], given: Sequence[ResultRecipe]) -> Iterator[ResultRecipe]:
     """A name keeps its first spelling. A saved recipe keeps the names of its results, and which of them count."""
-    saved = {each.found: each for each in given if each.origin == "chosen" and each.metric}
+    saved = {each.found: each for each in given if each.metric}
     tests: dict[str, str] = {}
     names: dict[str, str] = {}
     for each in results:
@@ -218,12 +219,13 @@ def _recipes(results: Sequence[GuessedResult], given: Sequence[ResultRecipe]) ->
 def _rank(result: GuessedResult) -> int:
     known = known_test(result.test)
     order = (known.metric, *_PRIMARY_FIRST) if known else _PRIMARY_FIRST
-    if (metric := name_key(result.metric)) in order:
+    metric = name_key(result.metric)
+    if metric in CPU_TIMES or result.was_set:
+        return _LAST_RANK
+    if metric in order:
         return order.index(metric) - len(order)
     # Of the statistics of one quantity, the mean or else the median speaks for it.
     place = 1 if words("median").found_in(metric) else 2 if words("percentile", "extreme").found_in(metric) else 0
     # A column with neither a time nor a rate may be a mere count of the work, and CPU time is not what a user waits.
     is_lesser = not direction_of_unit(result.unit) or words("resource").found_in(metric)
-    # What is the same for every product was set, and not measured.
-    is_set = len(result.sides) > 1 and len(set(result.values)) == 1
-    return place + (6 if metric in CPU_TIMES else 3 if is_lesser or is_set else 0)
+    return place + 3 if is_lesser else place

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from domain.importing.captions import parse_caption
 from domain.importing.failures import failure_in_cell
 from domain.importing.halves import Halves
-from domain.importing.headings import is_statistic, parse_direction, parse_heading
+from domain.importing.headings import parse_direction, parse_heading
 from domain.importing.names import without_phrase
 from domain.importing.vocabulary import words
 from domain.study.recipe import FIGURE_ROLES, RowRecipe
@@ -78,10 +78,8 @@ def _rows_of_conditions(field: TableField) -> Iterator[RowRecipe]:
     """A product may be called Max, but not below a row of averages."""
     repeats = numbered_repeats(field.names, of_products=True) if field.role == "product" else {}
     has_summary = field.role in ("repeat", "load")
-    for text in (
-        text for text in field.names if not text.isdigit() and (field.role, text) != ("product", ANTIVIRUS_AVG)
-    ):
-        if text in words("total", "mean", "median", "deviation") or (has_summary and is_statistic(text)):
+    for text in (text for text in field.names if (field.role, text) != ("product", ANTIVIRUS_AVG)):
+        if text in words("total", "mean", "median", "deviation") or (has_summary and text in words("extreme")):
             has_summary = True
             yield RowRecipe(field.index, text, "ignore", reason="sums up others")
         elif text in repeats:

@@ -1,5 +1,6 @@
 """Finds the titles that name products, such as "Without agent" and the titles beside it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import takewhile
@@ -11,6 +12,8 @@ from domain.study import PRODUCT
 from domain.study.catalogue import name_key
 from importers.blocks.places import Title
 from importers.guess.placed import PlacedBlock, rivals_among, told_apart_by_prose
+
+_NUMBER = re.compile(r"\d+(?:st|nd|rd|th)?")
 
 
 def is_side(title: str, named: set[str]) -> bool:
@@ -42,8 +45,8 @@ def _in_two(titles: Collection[Title], named: set[str]) -> dict[Title, tuple[Tit
 
 
 def _shortened(titles: Collection[Title], named: set[str]) -> dict[Title, tuple[Title, ...]]:
-    """Without the words that they all begin with, if that tells more."""
-    columns = zip(*(title.text.split() for title in titles), strict=False)
+    """Without the words that they all begin with, numbers aside, if that tells more."""
+    columns = zip(*(_NUMBER.sub("0", title.text).split() for title in titles), strict=False)
     shared = len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
     rests = {title: title._replace(text=" ".join(title.text.split()[shared:])) for title in titles}
     tells_more = all(rest.text for rest in rests.values()) and _telling(rests.values(), named) > _telling(titles, named)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.importing.captions import Caption
+from domain.importing.headings import is_spread
 from domain.importing.vocabulary import words
 from domain.study.catalogue import known_test
 from domain.study.units import direction_of_unit
@@ -29,6 +30,8 @@ def reason_to_wait(guess: TableGuess, path: Sequence[str], caption: Caption, con
         return ""
     if _gives_plans(table, "".join(path[-1:])):
         return "it seems to give plans or estimates"
+    if is_spread("".join(path[-1:]).replace("_", " ")):
+        return "it gives the spread of other figures"
     if table.format == LABELLED:
         has_like = not context.recurring.isdisjoint(table.column(0))
         return "" if guess.is_sure or has_like else "nothing says what these figures are to be compared with"

@@ -26,7 +26,7 @@ _FIGURE = re.compile(
 _ORNAMENTS = re.compile(r"^(?:[~≈約약] ?)|\s*[\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f300-\U0001faff]+\s*")
 # The marks of footnotes. Normalising would turn the raised and circled ones into digits.
 _NOTE_MARKS = re.compile(
-    r"(?<=\S)(?:(?<!\b10)(?<!\b2)[⁰¹²³⁴-⁹]{1,2}| ?[①-⑳]| ?\[\d{1,2}\]| ?\{\d{1,2}\}"
+    r"(?<=\S)(?:(?<!\b10)(?<!\b2)[⁰¹²³⁴-⁹]{1,2}| ?[①-⑳]| ?\[[\d¹²³⁴-⁹]{1,2}\]| ?\{\d{1,2}\}"
     r"| ?\(?(?:[※†‡]|(?<!\d)\*)\d{1,2}\)?| ?※)$"
 )
 # Normalising would turn these into digits of the number too.
@@ -37,6 +37,7 @@ _SPAN = re.compile(r"[~≈+-]?\d[\d.,]* ?[^\W\d]{0,3} ?(?:[-–—~〜～]|to) ?
 _BOUND = re.compile(r"[<>≤≥＜＞]=? ?(\d.*)")
 _COMPARING_REMARK = re.compile(r"[-+x×].*|.*\d ?[%x×倍배].*")
 _THOUSANDS = re.compile(r"([kKM])(?: (?=\w+/|(?i:[rqt]ps|iops)$)|(?=(?:req|ops?)/)|(?<=k)(?=/)|$)")
+_SPELLINGS = {"倍": "×", "배": "×", "kb": "KB", "mb": "MB", "gb": "GB"}
 _COUNTERS = ("×", "件", "回", "個", "건", "회", "개")
 _DURATION = re.compile(
     r"\d+(?::\d\d){1,2}(?:[.,]\d+)?|\d+:\d\.\d+"
@@ -130,7 +131,7 @@ def _figure_of(found: re.Match[str]) -> CellFigure | None:
     digits, proves = plain
     value = float(found["sign"] + digits + (found["exponent"] or ""))
     unit = (found["unit"] or "").strip()
-    unit = "×" if unit in ("倍", "배") else unit
+    unit = _SPELLINGS.get(unit, unit)
     margin = found["inner"] or found["outer"] or ""
     if myriad := _MYRIADS.match(unit):
         # 1,200万 has thousands as surely as 1.200万 has decimals.

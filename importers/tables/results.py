@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from domain.study import metrics
 from domain.study.recipe import ResultRecipe, TableRecipe
@@ -43,15 +44,13 @@ def without_impossible(observations: Sequence[Observation]) -> tuple[list[Observ
 
     A lesser metric, such as the system time or the least latency, may well be 0.
     """
-    ranks: dict[str, int] = {}
-    for found in observations:
-        if found.better != "none":
-            ranks[found.test] = min(found.rank, ranks.get(found.test, found.rank))
+    by_rank = sorted((found for found in observations if found.better != "none"), key=attrgetter("rank"))
+    own_metrics = {found.test: found.metric for found in reversed(by_rank)}
     kept = []
     faults = []
     for found in observations:
         told = direction_of_unit(found.unit) if found.value <= 0 and found.better != "none" else None
-        if told and (found.value < 0 or (told == found.better == "lower" and found.rank == ranks[found.test])):
+        if told and (found.value < 0 or (told == found.better == "lower" and found.metric == own_metrics[found.test])):
             said = f"{found.test!r} cannot have measured {found.value:g} {found.unit}"
             faults.append(Fault(f"{said}: {IF_NOT_DONE}", found.line, found.tags))
         else:

@@ -75,8 +75,16 @@ class Vocabulary:
 
     def __init__(self, *concepts: str) -> None:
         self._concepts = concepts
+        self._clues = tuple(dict.fromkeys(clue for clue, _ in _clues(*concepts)))
+        self._ascii_clues = tuple(filter(str.isascii, self._clues))
         # The headings of like tables ask the same questions over and over.
-        self._pattern = lru_cache(maxsize=2048)(lambda name: _compiled(self.expression(name)))
+        self._pattern = lru_cache(maxsize=2048)(self._pattern_for)
+
+    def _pattern_for(self, name: str) -> re.Pattern[str]:
+        """Most names have none of the clues, and a table may have thousands of names."""
+        folded = plain(name).casefold()
+        has_clue = any(map(folded.__contains__, self._ascii_clues if folded.isascii() else self._clues))
+        return _compiled(self.expression(name) if has_clue else _NOWHERE)
 
     def expression(self, name: str) -> str:
         """A regular expression that finds the phrases in this name, for use in a larger one."""

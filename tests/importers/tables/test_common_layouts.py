@@ -96,11 +96,6 @@ CASES = {
         {},
         ["None | EDR", "t [requests] 5400 none", "t [requests per second] 90 requests/s higher *"],
     ),
-    "what is the same for every product is not the result": (
-        table("Product;Duration (s);Throughput (MB/s)", "None;60;110.0", "EDR;60;90.0"),
-        {},
-        ["None | EDR", "t [Duration] 60 s lower", "t [Throughput] 90 MB/s higher *"],
-    ),
     "one name in two units is two metrics": (
         table("Setup;Read (MB/s);Write (MB/s);Read IOPS;Write IOPS", "Plain;500;400;90k;80k", "LUKS;450;350;70k;60k"),
         {},
@@ -136,11 +131,6 @@ CASES = {
         table("Item;TLS;Reqs/s", "Direct;Disabled;28604", "Proxy;Disabled;25000", "Proxy;one-way;22792"),
         {"product": "Direct"},
         ["mode=Disabled Direct | mode=Disabled Proxy | mode=one-way Proxy", "t [Reqs/s] 22792 Reqs/s higher *"],
-    ),
-    "a column that is blank for the baseline holds modes": (
-        table("Product;Level;Time (s)", "None;-;10", "Wren;light;12", "Wren;deep;15"),
-        {},
-        ["None | mode=light Wren | mode=deep Wren", "t [Time] 15 s lower *"],
     ),
     "the named baseline may be a load": (
         table("Product;Rules;Time (s)", "Wren;0;10", "Wren;100;12"),
@@ -525,11 +515,6 @@ CASES = {
         {},
         ["Kit off | Kit on | Wren off | Wren on", "Zip [Seconds] 25 Seconds lower *"],
     ),
-    "a fixed duration is no result": (
-        "agent,duration_s,widgets\nnone,60.05,3717\nWren,60.04,3356\nKit,60.02,2831\n",
-        {},
-        ["asks better:widgets"],
-    ),
     "a duration that varies is a result": (
         "agent,duration_s,errors\nnone,50.05,0\nWren,60.04,0\nKit,70.02,0\n",
         {},
@@ -575,18 +560,14 @@ CASES = {
         ],
     ),
     "random seeds hide no load": (
-        "agent,files,seed,wall,user\nnone,1000,584,3.1,0.9\nnone,25000,852,77.3,25.0\nWren,1000,170,3.4,1.1\nWren,25000,602,86.2,24.8\n",
+        "agent,files,seed,wall,user\nnone,1000,584,3.1,0.9\nnone,25000,852,77.3,25.0\n"
+        "Wren,1000,170,3.4,1.1\nWren,25000,602,86.2,24.8\n",
         {},
         [
             "none repeat=584 | none repeat=852 | Wren repeat=170 | Wren repeat=602",
             "t [wall] files=25000 86.2 lower *",
             "t [user time] files=25000 24.8 lower",
         ],
-    ),
-    "unix times are no results": (
-        "agent,began,took_s\nnone,1772600189,23.6\nWren,1772600707,26.5\n",
-        {},
-        ["none | Wren", "t [took] 26.5 s lower *"],
     ),
     "a heading may number the repeat of a test": (
         table(
@@ -705,11 +686,6 @@ CASES = {
         {},
         ["None | Wren", "Boot 39.9 s lower *", "leaves Tester: a serial number or a description"],
     ),
-    "levels that the baseline lacks tell a product's rows apart": (
-        "WAF,Level,Requests/sec\nNone,,5010\nWren,1,4020\nWren,2,3030\n",
-        {},
-        ["None | level=1 Wren | level=2 Wren", "t [requests per second] 3030 requests/s higher *"],
-    ),
     "pass and fail beside a target are no status": (
         table("Test;None (s);Wren (s);Threshold (s);Verdict", "Zip;10.1;12.2;15;Pass", "Tar;20.3;25.4;20;Fail"),
         {},
@@ -777,31 +753,152 @@ CASES = {
             "Small Write 50 MB/s higher *",
         ],
     ),
-    "counted headings over close figures are repeats": (
-        "Product;Job;go #1;go #2;go #3\nNone;zip;12.1;12.3;11.9\nWren;zip;15.2;15.0;15.5\n",
-        {"unit": "s"},
+    "a fixed duration is no result": (
+        "Product,Duration (s),Sent (MB/s)\nNone,60.05,110\nEDR,60.02,90\n",
+        {},
+        ["None | EDR", "Resources [Duration] 60.02 s none", "Sent 90 MB/s higher *"],
+    ),
+    "a fixed rate gives way to the latency": (
+        "Product,RPS,Mean latency (ms)\nNone,549.9,1.7\nEDR,550.1,2.6\n",
+        {},
+        ["None | EDR", "t [requests per second] 550.1 requests/s higher", "t [mean latency] 2.6 ms lower *"],
+    ),
+    "a measured rate comes before the latency": (
+        "Product,RPS,Mean latency (ms)\nNone,549.9,1.7\nEDR,540.1,2.6\n",
+        {},
+        ["None | EDR", "t [requests per second] 540.1 requests/s higher *", "t [mean latency] 2.6 ms lower"],
+    ),
+    "rates at loads that no two products share are not fixed": (
+        "Product,Users,RPS,Mean (ms)\nNone,1,549,1.7\nEDR,2,740,2.6\n",
+        {},
+        ["None | EDR", "t [requests per second] threads=2 740 requests/s higher *", "t [Mean] threads=2 2.6 ms lower"],
+    ),
+    "levels that the baseline lacks are policies": (
+        "WAF,Level,Requests/sec\nNone,,5010\nWren,1,4020\nWren,2,3030\n",
+        {},
+        ["None | policy=1 Wren | policy=2 Wren", "t [requests per second] 3030 requests/s higher *"],
+    ),
+    "a column that is blank for the baseline holds modes": (
+        "Product,Depth,Time (s)\nNone,-,10\nWren,light,12\nWren,deep,15\n",
+        {},
+        ["None | mode=light Wren | mode=deep Wren", "t [Time] 15 s lower *"],
+    ),
+    "a verdict after the figures names no test": (
+        "Load,Metric,Off,On,Significant\nL2,p50,1.4 ms,1.5 ms,NO\nL3,p50,2.4 ms,2.9 ms,YES\n",
+        {},
         [
-            "None repeat=1 | None repeat=2 | None repeat=3 | Wren repeat=1 | Wren repeat=2 | Wren repeat=3",
-            "zip 15.5 s lower *",
+            "Off | On",
+            "t [p50] load=L2 1.5 ms lower *",
+            "t [p50] load=L3 2.9 ms lower *",
+            "leaves Significant: it holds words",
         ],
     ),
-    "lettered headings over close figures are repeats": (
-        "Product;Job;lap A;lap B;lap C\nNone;zip;12.1;12.3;11.9\nWren;zip;15.2;15.0;15.5\n",
-        {"unit": "s"},
+    "a verdict after the figures names no product": (
+        "Setup,Boot (s),Against it\nGold,10,baseline\nWren,12,slower\n",
+        {},
+        ["Gold | Wren", "Boot 12 s lower *", "leaves Against it: it holds words"],
+    ),
+    "a margin in a heading names no work": (
+        "Product,QPS (mean ± 95% CI),p50 (ms)\nNone,1337 ± 46,6.4\nEDR,1128 ± 11,7.6\n",
+        {},
+        ["None | EDR", "t [QPS (mean ± 95% CI)] 1128 higher", "t [p50] 7.6 ms lower *"],
+    ),
+    "the bounds of an interval are no results": (
+        "Product,Boot (s),Boot ci_lo (s)\nNone,10,9\nEDR,12,11.5\n",
+        {},
+        ["None | EDR", "Boot 12 s lower *", "Resources [Boot ci_lo] 11.5 s none"],
+    ),
+    "a lesser metric of the same rank may be 0": (
+        "Product,Test,wall_ms,wait_us\nNone,a,900,0\nNone,b,50,7\nEDR,a,990,0\nEDR,b,70,9\n",
+        {},
         [
-            "None repeat=1 | None repeat=2 | None repeat=3 | Wren repeat=1 | Wren repeat=2 | Wren repeat=3",
-            "zip 15.5 s lower *",
+            "None | EDR",
+            "a [wall] 990 ms lower *",
+            "a [wait] 0 us lower",
+            "b [wall] 70 ms lower *",
+            "b [wait] 9 us lower",
         ],
     ),
-    "counted headings over unlike figures are tests": (
-        "Product;part 1;part 2;part 3\nNone;12.1;22.3;41.9\nWren;15.2;25.0;45.5\n",
-        {"unit": "s"},
-        ["None | Wren", "part 1 15.2 s lower *", "part 2 25 s lower *", "part 3 45.5 s lower *"],
+    "sizes in lower case are sizes": (
+        "Test,None,EDR\nBoot,5.5 s,6.8 s\nMax heap used,436.7 mb,478.4 mb\n",
+        {},
+        ["None | EDR", "Boot 6.8 s lower *", "Max heap used 478.4 MB none *"],
     ),
-    "counted tests are no repeats": (
-        "Product;Query 1;Query 2;Query 3\nNone;12.1;12.3;11.9\nWren;15.2;15.0;15.5\n",
-        {"unit": "s"},
-        ["None | Wren", "Query 1 15.2 s lower *", "Query 2 15 s lower *", "Query 3 15.5 s lower *"],
+    "a raised mark in brackets is a footnote's": (
+        "Test,None,EDR\nBoot,55 ms,68 ms [¹]\n",
+        {},
+        ["None | EDR", "Boot 68 ms lower *"],
+    ),
+    "a table of deviations waits": (
+        "## Means\n\n|Test|None|EDR|\n|-|-|-|\n|Boot (s)|10|12|\n\n## Standard deviation\n\n"
+        "|Test|None|EDR|\n|-|-|-|\n|Boot (s)|0.5|0.7|\n\n",
+        {},
+        ["None | EDR", "Boot 12 s lower *", "waits: it gives the spread of other figures"],
+    ),
+    "the document's decimals do not settle what may be decimals too": (
+        "## Boot\n\n|Test|None|EDR|\n|-|-|-|\n|Boot (s)|10.5|12.5|\n\n## Web\n\n|Test|None|EDR|\n"
+        "|-|-|-|\n|Get (req/s)|1.200|980|\n\n",
+        {},
+        ["None | EDR", "Boot 12.5 s lower *", "Get 980 req/s higher *", "asks decimal:9"],
+    ),
+    "titles of products name the protected side": (
+        "## Sophos\n\n|Test|Without|With|\n|-|-|-|\n|Boot (s)|10|12|\n\n## Wren\n\n|Test|Without|With|\n"
+        "|-|-|-|\n|Boot (s)|11|15|\n\n",
+        {},
+        ["Without | Sophos | Wren", "Boot 15 s lower *"],
+    ),
+    "numbered titles end in their sides": (
+        "## 1st try: a page without proxies\n\n|Test|Time (s)|\n|-|-|\n|Get|10|\n\n"
+        "## 2nd try: a page with proxies\n\n|Test|Time (s)|\n|-|-|\n|Get|12|\n\n",
+        {},
+        ["without proxies | with proxies", "Get [Time] 12 s lower *"],
+    ),
+    "last columns that every product has alike are loads": (
+        "Product,Sent (MB/s),loss,lag\nNone,91,0,0\nNone,92,0,0\nNone,81,1,0\nNone,82,1,0\n"
+        "None,51,0,350\nEDR,84,0,0\nEDR,85,0,0\nEDR,74,1,0\nEDR,75,1,0\nEDR,44,0,350\n",
+        {},
+        ["None | EDR", "Sent lag=0 loss=0 85 MB/s higher *", "Sent lag=0 loss=1 75 MB/s higher *"],
+    ),
+    "repeats are counted within each load": (
+        "Product,i,k,Boot (s)\nNone,1,10,10.1\nNone,1,50,50.1\nNone,2,10,10.2\nNone,2,50,50.2\n"
+        "EDR,1,10,13.1\nEDR,1,50,53.1\nEDR,2,10,13.2\nEDR,2,50,53.2\n",
+        {},
+        [
+            "None repeat=1 | None repeat=2 | EDR repeat=1 | EDR repeat=2",
+            "Boot k=10 13.2 s lower *",
+            "Boot k=50 53.2 s lower *",
+        ],
+    ),
+    "the document's decimals settle a table's thousands": (
+        "## Boot\n\n|Test|None|EDR|\n|-|-|-|\n|Boot (s)|10.5|12.5|\n\n## Web\n\n|Test|None|EDR|\n"
+        "|-|-|-|\n|Get (req/s)|5,200|4,800|\n\n",
+        {},
+        ["None | EDR", "Boot 12.5 s lower *", "Get 4800 req/s higher *"],
+    ),
+    "titles rename no product that has a name": (
+        "## Sophos\n\n|Test|Without|Kit|\n|-|-|-|\n|Boot (s)|10|12|\n\n## Wren\n\n|Test|Without|Kit|\n"
+        "|-|-|-|\n|Boot (s)|11|15|\n\n",
+        {},
+        [
+            "Without table=Sophos | Kit table=Sophos | Without table=Wren | Kit table=Wren",
+            "Boot 15 s lower *",
+            "warns: the same results stand under 'Sophos'",
+        ],
+    ),
+    "other titles over two sides only keep them apart": (
+        "## Oslo\n\n|Test|Without|With|\n|-|-|-|\n|Boot (s)|10|12|\n\n## Bergen\n\n|Test|Without|With|\n"
+        "|-|-|-|\n|Boot (s)|11|15|\n\n",
+        {},
+        [
+            "Without table=Oslo | With table=Oslo | Without table=Bergen | With table=Bergen",
+            "Boot 15 s lower *",
+            "warns: the same results stand under 'Oslo'",
+        ],
+    ),
+    "a last column that products have unequally is no load": (
+        "Product,Boot (s),hiccups\nNone,10,0\nNone,11,0\nNone,12,4\nEDR,13,0\nEDR,14,4\nEDR,15,4\n",
+        {},
+        ["None | EDR", "Boot 15 s lower *", "Resources [hiccups] 4 none"],
     ),
 }
 

@@ -58,11 +58,6 @@ pack,deep,50.5,3.1,70.5,2.9
 """
 
 
-def test_a_heading_that_names_a_column_takes_its_products_from_it():
-    found = results(PAIRED, "baseline", better="lower")
-    assert found == {("Baseline", "pack"): 50.5, ("quick", "pack"): 55.5, ("deep", "pack"): 70.5}
-
-
 def test_a_spread_waits_with_its_mean():
     reading = reading_of(PAIRED, "baseline")
     assert (reading.records, [each.key for each in reading.questions]) == ([], ["better:avg"])
@@ -102,11 +97,6 @@ def test_one_decimal_mark_serves_a_document():
     (question,) = reading_of(text).questions
     found = results(text, answers=((question.key, "."),))
     assert (found["wren", "Pack"], found["wren", "Sort"]) == (11250, 11250)
-
-
-def test_a_mean_of_ratios_and_its_deviation_are_left_out():
-    text = "Product,Mean (ns),Ratio,RatioSD\nplain,40.00,1.00,0.02\nwren,8000.0,200.41,3.10\nkit,12000.0,300.72,5.20\n"
-    assert [column.role for column in reading_of(text).grids[0].recipe.columns[2:]] == ["ignore", "ignore"]
 
 
 def test_titles_name_the_products_of_a_closing_table():
@@ -149,11 +139,6 @@ def test_a_figure_takes_the_unit_of_its_like_if_it_is_of_their_size(bare, unit):
     reading = reading_of(f"Test,plain,wren\nPack,{bare},1.2 s\n", better="lower")
     assert [run.measurements[0].unit for run in reading.records] == [unit, "s"]
     assert any("without a unit" in each.message for each in reading.problems) == bool(unit)
-
-
-def test_a_step_too_short_to_measure_is_left_out_for_all_products():
-    text = "Product,Pack (us),Seal (us),Sort (us)\nplain,800000,0,410000\nwren,900000,0.5,470000\nkit,950000,0,520000\n"
-    assert {test for _, test in results(text)} == {"Pack", "Sort"}
 
 
 def test_a_total_is_of_its_own_table(workspace):

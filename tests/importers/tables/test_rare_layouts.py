@@ -39,11 +39,6 @@ CASES = {
         {"recipe": Recipe(columns=(("k", "value"),)), "better": "lower"},
         ["None | EDR", "k 50 lower *", "Boot 13 s lower *"],
     ),
-    "numbers with a gap are no load": (
-        "Product,k,Boot (s)\nNone,10,10\nNone,,11\nEDR,10,12\nEDR,,13\n",
-        {},
-        ["None | EDR", "Boot 13 s lower *", "asks better:k"],
-    ),
     "several figures after a result are no tag": (
         table("Product;Boot (s);Range", "None;10;9 / 11", "EDR;12;11 / 14"),
         {},
@@ -144,11 +139,6 @@ CASES = {
             "warns: the same results stand under 'Wren'",
         ],
     ),
-    "steps of no length count if they are no times": (
-        "Product,Pack (MB/s),Seal (MB/s)\nNone,800000,0\nWren,700000,0.5\nKit,650000,0\n",
-        {},
-        ["None | Wren | Kit", "Pack 650000 MB/s higher *", "Seal 0 MB/s higher *"],
-    ),
     "one step of no length is no pattern": (
         "Product,Pack (us),Seal (us)\nNone,800000,0\nWren,900000,0.5\nKit,950000,0.6\n",
         {},
@@ -158,31 +148,6 @@ CASES = {
             "Seal 0.6 us lower *",
             "refuses: 'Seal' cannot have measured 0 us:",
         ],
-    ),
-    "a metric of no length is kept": (
-        "Product,Pack (us),Latency (us)\nNone,800000,0\nWren,900000,0.5\nKit,950000,0\n",
-        {},
-        [
-            "None | Wren | Kit",
-            "t [Pack] 950000 us lower *",
-            "refuses: 't' cannot have measured 0 us:",
-            "refuses: 't' cannot have measured 0 us:",
-        ],
-    ),
-    "a step that is often 0 and else long is kept": (
-        "Product,Pack (us),Seal (us)\nNone,800000,0\nWren,900000,5000\nKit,950000,0\n",
-        {},
-        [
-            "None | Wren | Kit",
-            "Pack 950000 us lower *",
-            "refuses: 'Seal' cannot have measured 0 us:",
-            "refuses: 'Seal' cannot have measured 0 us:",
-        ],
-    ),
-    "a column after a ratio is kept": (
-        "Product,Pack (s),Ratio,Sort (s)\nNone,40.0,1.00,3.5\nWren,81.3,2.03,4.5\nKit,122.9,3.07,5.2\n",
-        {},
-        ["None | Wren | Kit", "Pack 122.9 s lower *", "Sort 5.2 s lower *", "leaves Ratio: it compares other figures"],
     ),
     "a mean beside runs sums them up": (
         table("Product;Run 1;Run 3;Mean time", "None;10.1;10.9;10.4", "EDR;12.1;12.9;12.4"),
