@@ -29,7 +29,8 @@ _DIRECTIONS: dict[Better, str] = {"higher": "higher", "lower": "lower", "none": 
 _ARROWS: dict[Better, str] = {"higher": "↑", "lower": "↓"}
 _METRIC_WORDS = words("duration", "rate", "resource", "mean", "median", "extreme", "percentile", "deviation")
 
-_NOTE_MARK = re.compile(r"(?<=\S)(?: \{\d\d?\}| \[\d\d?\]| ?※\d?\d?)$")
+# The mark of a footnote, or a note such as "(mean ± sd)".
+_NOTE = re.compile(r"(?<=\S)(?: \{\d\d?\}| \[[\d¹²³⁴-⁹]{1,2}\]| ?※\d?\d?| \([^\d(),]+±[^(),]+\))$")
 _MARGIN = re.compile(r"(?<=\w)\W*(?:±|\+/-).*")
 _CAMEL_UNIT = re.compile(r"(?<=[a-z])(?<!Per)(?:Sec|Seconds|Ms|Millis|Ns)$")
 _BRACKETS = re.compile(r" ?[(\[（]([^()\[\]（）]{1,40})[)\]）]")
@@ -51,7 +52,7 @@ class ColumnHeading(NamedTuple):
 @lru_cache(maxsize=65536)
 def parse_heading(text: str) -> ColumnHeading:
     """Takes a unit and a direction off a name. Brackets that hold no unit stay in it."""
-    text = _CAMEL_UNIT.sub(lambda found: f"_{found[0].lower()}", _NOTE_MARK.sub("", " ".join(text.split())))
+    text = _CAMEL_UNIT.sub(lambda found: f"_{found[0].lower()}", _NOTE.sub("", " ".join(text.split())))
     text, better = without_direction(text)
     for found in reversed(list(_BRACKETS.finditer(text))):
         if is_unit(unit := found[1].rpartition(" in ")[2].strip()):
@@ -141,8 +142,7 @@ def work_in(name: str) -> str:
         return name
     if known_metric(name) or is_statistic(name) or words("count").found_in(name):
         return ""
-    parts = _MARGIN.sub("", name).replace("_", " ").split()
-    rest = " ".join(word for word in parts if not _is_measure(word.strip("()")))
+    rest = " ".join(word for word in name.replace("_", " ").split() if not _is_measure(word.strip("()")))
     rest = words("measuring").removed_from(_METRIC_WORDS.removed_from(rest)).strip(" /%")
     return rest if any(map(str.isalpha, rest)) else ""
 

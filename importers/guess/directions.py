@@ -13,7 +13,7 @@ from domain.importing.captions import Caption
 from domain.importing.headings import is_spread, is_statistic, parse_heading
 from domain.importing.vocabulary import words
 from domain.study.catalogue import KnownTest, known_test, name_key
-from domain.study.metrics import SYSTEM_TIME, USER_TIME
+from domain.study.metrics import SYSTEM_TIME, USER_TIME, VALUE
 from domain.study.recipe import Origin, Pairs, ResultRecipe, TableRecipe
 from domain.study.records import Better, Load
 from domain.study.units import conversion, direction_of_unit
@@ -35,6 +35,8 @@ _MOST_QUESTIONS = 100
 _DIRECTIONS: set[Better] = {"higher", "lower"}
 # A product's figure over the baseline's, or the reverse, from which a difference is no longer taken for noise.
 _CLEAR_RATIO = 1.1
+# By the direction of a unit, the concept whose words turn it round.
+_REVERSING: dict[Better | None, str] = {"lower": "endurance", "higher": "mishap"}
 # Measured figures of different products seldom lie within this factor.
 _STEADY = 1.003
 
@@ -74,7 +76,7 @@ class GuessedResult:
     @cached_property
     def was_set(self) -> bool:
         """True for a figure that is the same for every product. A fixed rate or duration is kept only nearly."""
-        if not self.metric:
+        if self.metric in ("", VALUE):
             return False
         by_load: dict[Load, list[float]] = defaultdict(list)
         for own in self.sides.values():
@@ -139,7 +141,8 @@ def settle_directions(
         is_time = result.test in timed and (is_statistic(result.metric) or result.leaning == "lower")
         result.better = _evident(result) or ("lower" if is_time else None)
     unknown = _undecided(evident)
-    _doubt_units([each for each in evident if direction_of_unit(each.unit)], results, reading)
+    by_unit = [each for each in evident if direction_of_unit(each.unit) and not each.known]
+    _doubt_units(by_unit, results, caption.name, reading)
     is_mixed = _follow_neighbours(unknown, results, context)
     _ask_about(_undecided(unknown), given, line, context, is_mixed=is_mixed)
 
@@ -196,12 +199,18 @@ def _evident(result: GuessedResult) -> Better | None:
     return "higher" if result.leaning == "higher" else direction_of_unit(result.unit)
 
 
-def _doubt_units(guessed: Sequence[GuessedResult], results: Sequence[GuessedResult], reading: Reading) -> None:
+def _doubt_units(
+    guessed: Sequence[GuessedResult], results: Sequence[GuessedResult], title: str, reading: Reading
+) -> None:
     """Checks the directions that only a unit gave. Protection seldom adds speed, so the products should lose."""
     directed = [each for each in results if each.better in _DIRECTIONS]
     expects_cost = len(directed) == 1 or any(max(each.gains(), default=1) < 1 for each in directed)
+    # "Drop rates" says what its whole table holds, but "Throughput under packet loss" does not.
+    subject = words("measuring").removed_from(title)
+    of_title = [concept for concept in _REVERSING.values() if subject in words(concept)]
     for result in guessed:
-        is_named_otherwise = words("endurance" if result.better == "lower" else "mishap").found_in(result.name)
+        reversing = _REVERSING[result.better]
+        is_named_otherwise = reversing in of_title or words(reversing).found_in(result.name)
         if not is_named_otherwise and next(result.gains(), 0) <= _CLEAR_RATIO:
             continue
         gains = list(result.gains())

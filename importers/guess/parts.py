@@ -127,7 +127,8 @@ def _caption_at(place: BlockPlace, corner: str) -> Caption:
     labels = [title.text for title in reversed(place.own) if not title.is_heading]
     headings = [title.text for title in reversed(place.own) if title.is_heading]
     captions = map(parse_caption, (corner, *labels, place.lead_in if place.follows_lead_in else "", *headings))
-    return Caption._make(next(filter(None, said), said[0]) for said in zip(*captions, strict=True))
+    nearest = Caption._make(next(filter(None, said), said[0]) for said in zip(*captions, strict=True))
+    return nearest._replace(name="".join([*labels, *headings][:1]))
 
 
 def _number_in_its_place(part: TablePart, corner: str) -> None:

@@ -135,8 +135,8 @@ def rivals_among(blocks: Sequence[PlacedBlock], *, whatever_tags: bool = False) 
 
 
 def told_apart_by_prose(blocks: Sequence[PlacedBlock]) -> set[PlacedBlock]:
-    """Those that have the titles of another, but a different paragraph above them."""
+    """Those that have the titles and the load of another, but a different paragraph above them."""
     paragraphs = defaultdict(set)
     for block in blocks:
-        paragraphs[block.titles()].add(block.prose())
-    return {block for block in blocks if len(paragraphs[block.titles()]) > 1}
+        paragraphs[block.titles(), block.load()].add(block.prose())
+    return {block for block in blocks if len(paragraphs[block.titles(), block.load()]) > 1}

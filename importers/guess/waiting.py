@@ -35,7 +35,9 @@ def reason_to_wait(guess: TableGuess, path: Sequence[str], caption: Caption, con
     if table.format == LABELLED:
         has_like = not context.recurring.isdisjoint(table.column(0))
         return "" if guess.is_sure or has_like else "nothing says what these figures are to be compared with"
-    is_set_up = any(map(words("set_up").found_in, (*path[-2:], table.headings[0])))
+    # Over the products' names, "Configuration" only says what they are.
+    corner = "" if guess.is_sure and guess.fields[0].role == "product" else table.headings[0]
+    is_set_up = any(map(words("set_up").found_in, (*path[-2:], corner)))
     figures = [figure for each in with_role(guess.fields, "value") for figure in each.figures]
     is_compared = guess.is_sure or (context.titled.get(table.headings, 0) > 1 and not guess.question)
     if is_compared and most(figures) and not (is_set_up and path):

@@ -798,11 +798,6 @@ CASES = {
         {},
         ["Gold | Wren", "Boot 12 s lower *", "leaves Against it: it holds words"],
     ),
-    "a margin in a heading names no work": (
-        "Product,QPS (mean ± 95% CI),p50 (ms)\nNone,1337 ± 46,6.4\nEDR,1128 ± 11,7.6\n",
-        {},
-        ["None | EDR", "t [QPS (mean ± 95% CI)] 1128 higher", "t [p50] 7.6 ms lower *"],
-    ),
     "the bounds of an interval are no results": (
         "Product,Boot (s),Boot ci_lo (s)\nNone,10,9\nEDR,12,11.5\n",
         {},
@@ -899,6 +894,31 @@ CASES = {
         "Product,Boot (s),hiccups\nNone,10,0\nNone,11,0\nNone,12,4\nEDR,13,0\nEDR,14,4\nEDR,15,4\n",
         {},
         ["None | EDR", "Boot 15 s lower *", "Resources [hiccups] 4 none"],
+    ),
+    "a margin in a heading names no work": (
+        "Product,QPS (mean ± 95% CI),p50 (ms)\nNone,1337 ± 46,6.4\nEDR,1128 ± 11,7.6\n",
+        {},
+        ["None | EDR", "t [QPS] 1128 QPS higher *", "t [p50] 7.6 ms lower"],
+    ),
+    "a title that only mentions a loss says nothing": (
+        "## Speed under packet loss\n\n|Setup|Sent MB/s|\n|-|-|\n|None|114|\n|Wren|100|\n\n",
+        {},
+        ["None | Wren", "Sent 100 MB/s higher *"],
+    ),
+    "a title may say that less of a rate is better": (
+        "## Context switch rates\n\n|Setup|Server CS/s|\n|-|-|\n|None|1141|\n|Wren|1230|\n\n",
+        {},
+        ["None | Wren", "Server 1230 CS/s lower *", "warns: by its name and figures, lower"],
+    ),
+    "prose names no tests that loads tell apart": (
+        "## Web, 10 threads\n\nIt was calm that day.\n\n|Setup|RPS|\n|-|-|\n|None|114|\n|Wren|100|\n\n"
+        "## Web, 50 threads\n\nIt was noisy that day.\n\n|Setup|RPS|\n|-|-|\n|None|214|\n|Wren|180|\n\n",
+        {},
+        [
+            "None | Wren",
+            "Web [requests per second] threads=10 100 requests/s higher *",
+            "Web [requests per second] threads=50 180 requests/s higher *",
+        ],
     ),
 }
 
