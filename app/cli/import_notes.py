@@ -44,13 +44,15 @@ def say_proposals(preview: "Preview") -> None:
 
 def say_like_files(plan: "ImportPlan") -> None:
     """Without --as-proposed, files that only their names tell apart are pooled."""
-    from app.services.importing.like_files import tags_of_like_files
+    from app.services.importing.like_files import LikeFiles
     from domain.importing.suggestions import Suggestion
     from domain.study import PRODUCT
     from domain.text import wording
 
     unnamed = {name: Suggestion(tags, ()) for name, tags in plan.file_tags.items() if PRODUCT not in tags}
-    tags = tags_of_like_files((each for each in plan.readings if each.document.name in unnamed), unnamed)
+    tags = LikeFiles(
+        {each.document.name: each for each in plan.readings if each.document.name in unnamed}, unnamed
+    ).tags()
     if products := wording.listing((own[PRODUCT] for own in tags.values() if PRODUCT in own), 6):
         say(f"Warning: the files are taken as repeats. If {products} are products, give --as-proposed or --pattern.")
 
@@ -61,6 +63,8 @@ def say_how_to_mark_a_baseline(products: Sequence[str]) -> None:
     if len(products) > 1:
         names = wording.listing(products, 6)
         say(f"No baseline is marked among {names}. Mark one with: overhead tag --where product=NAME --baseline")
+    elif not products:
+        say("Nothing can be compared yet, since no run names its product. Give --product, --pattern or --as-proposed.")
 
 
 def say_remarks(readings: Iterable["Reading"]) -> None:

@@ -151,6 +151,7 @@ def _plan(
     save_recipe: Path | None,
     **read: Any,
 ) -> "ImportPlan":
+    from app.services.importing.nothing_to_compare import lacking_baselines
     from app.services.importing.plans import ImportOptions, plan_import
     from app.services.importing.recipes import choices_in
 
@@ -168,6 +169,7 @@ def _plan(
             plan, preview = ImportDraft(study, documents, problems, paths, options, roles=folder_roles).plan(progress)
         else:
             plan, preview = plan_import(documents, options, progress, problems), None
+            plan.problems += lacking_baselines(plan, study)
     if preview:
         import_notes.say_proposals(preview)
     else:
@@ -385,6 +387,9 @@ def import_files(path: Path | None, **options: Any) -> None:
         say(superseded)
     if plan.baseline and plan.runs and not workspace.study().select(plan.baseline):
         say(f"Warning: no run matches the baseline rule {wording.pairs(plan.baseline)}: the files name their own.")
+    products = workspace.tag_values(PRODUCT) if imported.run_ids else ()
     if imported.run_ids and not (before.baseline_rules or plan.baseline):
-        import_notes.say_how_to_mark_a_baseline(workspace.tag_values(PRODUCT))
+        import_notes.say_how_to_mark_a_baseline(products)
+    elif len(products) == 1 and dict(plan.baseline) == {PRODUCT: products[0]}:
+        say("Nothing can be compared yet: every run is the baseline's. Import a product's results with --product.")
     _finish(plan)

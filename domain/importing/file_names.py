@@ -1,113 +1,137 @@
 """What sets like files apart: the products of Stock.csv, Wombat.csv and Quokka.csv, whatever the names."""
 
 import re
-from collections.abc import Collection, Container, Mapping
-from pathlib import PurePosixPath
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from domain.importing import names
-from domain.importing.folders import LOAD
-from domain.importing.halves import side_and_rest
-from domain.importing.suggestions import Suggestion, load_named
+from domain.importing.name_cuts import Evidence, cut_names
+from domain.importing.name_rests import NameParts, is_shared, judge_rests, needed_parts
+from domain.importing.name_words import Words, count_up, is_filler, split, telling_words, written
+from domain.importing.suggestions import is_baseline
 from domain.importing.vocabulary import words
 from domain.study import HARDWARE, MODE, PRODUCT
 
 # These tell which execution a file holds, and not of what.
-_OCCASIONS = words("repeat", "repeat_word", "ordinal", "date", "rerun", "retest", "filler", "tool")
+_OCCASIONS = words("ordinal", "rerun", "retest")
+_SUFFIX = re.compile(r"(?<=.)(?:\.[a-z][a-z0-9]{0,4})?(?:\.gz)?$", re.IGNORECASE)
 
 
-FileTags = dict[str, dict[str, str]]
+class LikeFile(NamedTuple):
+    # What its name says that is not known otherwise.
+    stem: str
+    results: Collection[Hashable]
+    # That which its folder, an option or its content gives it.
+    product: str = ""
 
 
-def tags_in_names(files: Mapping[str, Suggestion], rest: str) -> FileTags:
-    """By file, the tags for files that hold the same results and whose names differ by more than a number.
+@lru_cache(maxsize=20_000)
+def stem_of(name: str, known: tuple[str, ...] = ()) -> str:
+    """A file's name without its suffix, the `known` phrases, and words such as "rerun"."""
+    stem = _SUFFIX.sub("", name, count=1).replace("_", " ")
+    for phrase in known:
+        if (rest := names.without_phrase(stem, phrase)) is not None:
+            stem = rest
+    return _OCCASIONS.removed_from(stem)
 
-    The suggestions have what is known of each name already. `rest` is the role of what a name says beside its product,
-    unless that is plainly a machine or a load. With no such role, it says nothing.
-    """
-    numbered = {file: _words_in(file, suggestion) for file, suggestion in files.items()}
-    products = {names.spelling_key(each.tags.get(PRODUCT, "")) for each in files.values()}
-    rests = _differences(_without_numbers(numbered))
-    # Numbers that every product shares, as in win10 and win11, may say more than which repeat it is.
-    if tags := _in_two(_differences(numbered), products, rest) or _in_two(rests, products, rest):
-        return tags
-    values = set(rests.values())
-    if len(set(map(names.spelling_key, values))) < 2 or all(map(words("job", "operation").found_in, values)):
+
+def products_in_names(
+    files: Mapping[str, LikeFile], baselines: Sequence[str], products: Sequence[str]
+) -> dict[str, NameParts]:
+    """By file, the parts of its name. Empty unless the names differ by more than a repeat's number."""
+    results: dict[str, set[Hashable]] = defaultdict(set)
+    for file in files.values():
+        results[file.stem].update(file.results)
+    if not (cut := cut_names(results, baselines, products)):
         return {}
-    tag = _tag_for(values)
-    return {file: {tag: _capital(own)} for file, own in rests.items()}
-
-
-def tags_of_comparisons(files: Mapping[str, Suggestion]) -> FileTags:
-    """By file, the tag that keeps apart files which compare the same products at the same tests."""
-    numbered = {file: _words_in(file, suggestion) for file, suggestion in files.items()}
-    rests = _differences(numbered) if files else {}
-    if _count_up(set(rests.values())) or all(len(rest) < 2 for rest in rests.values()):
+    parts = _without_copies(cut.parts, baselines)
+    values = {each.product for each in parts.values()}
+    if cut.evidence == Evidence.SHAPE and not _are_products(values):
         return {}
-    tag = HARDWARE if any(map(words("hardware").covers, rests.values())) else "set"
-    return {file: {tag: _capital(rest)} for file, rest in rests.items()}
+    return {name: parts[file.stem] for name, file in files.items() if file.stem in parts}
 
 
-def _differences(own: Mapping[str, list[str]]) -> dict[str, str]:
-    """By file, the words of its name that not all names have, if there are any."""
-    shared = set.intersection(*({word.casefold() for word in each} for each in own.values()))
-    rests = {file: " ".join(word for word in each if word.casefold() not in shared) for file, each in own.items()}
-    # "Vendor A" needs both its words, and the letters of "ab-a" and "ab-b" only count.
-    if all(len(rest) < 2 and rest.isascii() for rest in rests.values()):
-        rests = {file: " ".join(each) for file, each in own.items() if words("vendor").found_in(" ".join(each))}
-    return {file: rest for file, rest in rests.items() if rest}
-
-
-def _in_two(rests: Mapping[str, str], products: Container[str], role: str) -> FileTags:
-    """The tags of names that each hold a product and something that all products share. Empty for any others."""
-
-    def is_side(name: str) -> bool:
-        return names.could_be_baseline(name) or names.spelling_key(name) in products
-
-    cut = side_and_rest(sorted(set(rests.values())), is_side) if rests else {}
-    others = {other for _, other in cut.values()}
-    if all(len(other) < 2 for other in others) or _count_up(others):
-        return {}
-    role = HARDWARE if any(map(words("hardware").covers, others)) else LOAD if all(map(load_named, others)) else role
-    pairs = {file: map(_capital, cut[own]) for file, own in rests.items()}
-    return {file: dict(zip((PRODUCT, role), pair, strict=True)) for file, pair in pairs.items() if role}
-
-
-def _count_up(values: Collection[str]) -> bool:
-    """True for names such as t1, t2 and t3."""
-    numbers = {re.sub(r"\D", "", value).lstrip("0") for value in values}
-    return len(values) > 1 and any(
-        numbers == {str(n + first).lstrip("0") for n in range(len(values))} for first in (0, 1)
+def rests_in_names(files: Mapping[str, LikeFile], known: Collection[str]) -> dict[str, NameParts]:
+    """By file, what its name says beside a product that is given. Words count if they recur, or are `known`."""
+    found = telling_words({file.stem for file in files.values()})
+    # Thousands of files have a few dozen names among them.
+    keys = {name: f"{file.product}/{file.stem}" for name, file in files.items()}
+    results: dict[str, set[Hashable]] = defaultdict(set)
+    for name, file in files.items():
+        results[keys[name]].update(file.results)
+    parts = judge_rests(
+        _without_own_words({keys[name]: (file.product, found[file.stem]) for name, file in files.items()})
     )
+    is_alone = len({file.product for file in files.values()}) == 1
+    recurs = is_shared((name if is_alone else file.product, parts[keys[name]].rest) for name, file in files.items())
+    if not (recurs or any(each.rest.casefold() in known for each in parts.values())):
+        parts = {key: each._replace(rest="") for key, each in parts.items()}
+    parts = needed_parts(parts, results)
+    return {name: parts[keys[name]] for name in files}
 
 
-def _capital(name: str) -> str:
-    return name[:1].upper() + name[1:]
+def tests_in_names(files: Mapping[str, LikeFile]) -> dict[str, str]:
+    """By file, its name without what only counts repeats. Empty if that is all that it says."""
+    found = telling_words({file.stem for file in files.values()})
+    parts = judge_rests({f"{file.product}/{file.stem}": (file.product, found[file.stem]) for file in files.values()})
+    constant = set.intersection(*({word.key for word in own} for own in found.values()))
+    tests = {}
+    for name, file in files.items():
+        kept = constant.union(word.key for word in split(parts[f"{file.product}/{file.stem}"].load))
+        tests[name] = written(word for word in found[file.stem] if not word.is_quantity or word.key in kept)
+    return tests
 
 
-def _words_in(file: str, known: Suggestion) -> list[str]:
-    stem = PurePosixPath(file).stem.replace("_", " ")
-    for tag, value in known.tags.items():
-        if tag != PRODUCT:
-            stem = names.without_phrase(stem, value) or stem
-    rest = _OCCASIONS.removed_from(names.undecorated(stem))
-    return [word for word in re.split(r"[\s.()\[\]-]+", rest) if any(map(str.isalpha, word))]
+def _without_own_words(rests: Mapping[str, tuple[str, Words]]) -> Mapping[str, tuple[str, Words]]:
+    """A word in all of one product's names and in no other's is that product's name again, perhaps shortened."""
+    texts = defaultdict(list)
+    for product, own in rests.values():
+        texts[product].append({word.key for word in own if not word.is_quantity})
+    users = Counter(key for own in texts.values() for key in set.union(*own))
+    echoes = {key for own in texts.values() for key in set.intersection(*own) if users[key] == 1 < len(texts)}
+    return {name: (product, tuple(w for w in own if w.key not in echoes)) for name, (product, own) in rests.items()}
 
 
-def _without_numbers(own: Mapping[str, list[str]]) -> dict[str, list[str]]:
-    """The 1 and 2 of "stock1" and "stock2" number repeats, but the 32 of "NOD32" stays."""
-    spellings: dict[str, set[str]] = {}
-    for word in {word.casefold() for each in own.values() for word in each}:
-        spellings.setdefault(word.rstrip("0123456789"), set()).add(word)
-
-    def unnumbered(word: str) -> str:
-        stem = word.rstrip("0123456789")
-        return stem if len(spellings.get(stem.casefold(), ())) > 1 else word
-
-    return {file: list(map(unnumbered, each)) for file, each in own.items()}
+def sets_in_names(files: Mapping[str, LikeFile]) -> dict[str, str]:
+    """By file, what keeps apart files which compare the same products at the same tests."""
+    found = telling_words({file.stem for file in files.values()})
+    shared = set.intersection(*({word.key for word in own} for own in found.values()))
+    parts = judge_rests({stem: ("", tuple(w for w in own if w.key not in shared)) for stem, own in found.items()})
+    own = {name: parts[file.stem] for name, file in files.items()}
+    return {name: f"{each.rest} {each.load}".strip() for name, each in own.items()}
 
 
-def _tag_for(values: set[str]) -> str:
-    if any(map(names.names_baseline, values)):
-        return PRODUCT
+def tag_of_products(values: Collection[str]) -> str:
+    """Names in the place of products may all be those of machines, or all of modes."""
     kinds = ((HARDWARE, words("hardware")), (MODE, words("mode")))
     return next((tag for tag, known in kinds if all(map(known.covers, values))), PRODUCT)
+
+
+def tag_for(values: Collection[str], otherwise: str) -> str:
+    """The tag that these parts of names speak of."""
+    if values and all(map(words("mode").covers, values)):
+        return MODE
+    return HARDWARE if any(map(words("hardware").covers, values)) else otherwise
+
+
+def _are_products(values: Collection[str]) -> bool:
+    """False for names of tests, and for "acme-a" and "acme-b", whose letters only count. "Vendor A" is a product."""
+    if all(is_filler(value) or words("job", "operation").found_in(value) for value in values):
+        return False
+    stems = {re.sub(r"(?<![^\W_])[A-Za-z]$", "", value) for value in values}
+    return len(stems) > 1 or (len(values) > 1 and bool(words("vendor").found_in(stems.pop())))
+
+
+def _without_copies(parts: Mapping[str, NameParts], baselines: Sequence[str]) -> dict[str, NameParts]:
+    """Beside a lone "none", the files "acme 1" and "acme 2" are repeats. Beside the baseline "rules 0", none are."""
+    found = telling_words({each.product for each in parts.values()})
+    stems = {product: written(own[:-1]) for product, own in found.items() if own[1:] and own[-1].key.isdecimal()}
+    numbers = {stem: {1} if stem in found else set() for stem in stems.values()}
+    for product, stem in stems.items():
+        numbers[stem].add(int(found[product][-1].key[:12]))
+    named = {stem for product, stem in stems.items() if baselines and is_baseline(product, baselines)}
+    counted = {stem for stem, own in numbers.items() if count_up(own)} - named
+    copies = {product: stem for product, stem in stems.items() if stem in counted}
+    return {name: each._replace(product=copies.get(each.product, each.product)) for name, each in parts.items()}

@@ -25,11 +25,13 @@ _MONTH = rf"(?<![a-z])(?P<name>{'|'.join([*_MONTHS, 'sept', *(month[:3] for mont
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?"
 _BREAK = r"[-., ]{0,2}"
+# A time of day or a serial number may follow a date. A round number there is a load.
+_TIME = r"(?:[-_. T]?(?![1-9]\d?000+(?!\d))[0-2]\d(?:[-_.:h]?[0-5]\d){1,2}(?:\.?\d{3,9})?Z?(?!\d))?(?:[-_. ]0\d+)*"
+STAMP = re.compile(rf"(?<!\d)20\d\d[-_. ]?(?:0[1-9]|1[0-2])[-_. ]?[0-3]\d{_TIME}(?!\d)", re.IGNORECASE)
 _SPELLINGS = [
     re.compile(rf"(?<![\d.]){spelling}(?!\d|\.\d)", re.IGNORECASE)
     for spelling in (
-        # A time of day or a serial number may follow.
-        rf"{_YEAR}[-. ]?(?P<month>[01]\d)[-. ]?(?P<day>[0-3]\d)(?:T?[-. ]?\d+)*",
+        rf"{_YEAR}[-. ]?(?P<month>[01]\d)[-. ]?(?P<day>[0-3]\d){_TIME}",
         rf"{_YEAR}-(?P<month>[01]?\d)-(?P<day>[0-3]?\d)",
         rf"(?:{_YEAR} ?[年년] ?)?(?P<month>[01]?\d) ?[月월] ?(?P<day>[0-3]?\d) ?[日일]",
         rf"(?P<first>[0-3]?\d)(?P<mark>[-. ])(?P<second>[0-3]?\d)(?P=mark){_YEAR}",

@@ -10,19 +10,17 @@ from datetime import date
 
 from domain.importing import names
 from domain.importing.folder_dates import take_dates
+from domain.importing.folder_names import judge_numbers, split_by_shape, split_by_words
 from domain.importing.folders import IGNORE, LOAD, NOTHING, POLICY, TEST, VERSION, Folder, families
 from domain.importing.reruns import RERUNS
-from domain.importing.suggestions import load_named
+from domain.importing.suggestions import is_baseline, load_named
 from domain.importing.trunk import Known, products_in, read_trunk
 from domain.importing.vocabulary import words
 from domain.study import HARDWARE, MODE, PRODUCT, REPEAT
 from domain.study.visits import DATE
 
-# Their logs do not say what was timed.
-_STOPWATCHES = {"time", "hyperfine", "Measure-Command"}
 # What a folder can be because its siblings are, the likeliest first.
 _SHARED_ROLES = (PRODUCT, HARDWARE, MODE, POLICY)
-_MOST_PHRASES = 20
 
 
 def assign_roles(
@@ -35,12 +33,19 @@ def assign_roles(
     """
     branches = [folder for folder in folders if not folder.is_trunk]
     occasions = take_occasions(folders, logged)
-    split_compound_names([folder for folder in branches if folder not in occasions], known, baselines)
-    roles = _Judge(branches, known, {folder.key: role for folder, role in occasions.items()}).roles()
+    named = [folder for folder in branches if folder not in occasions]
+    split_by_shape(named, known, baselines)
+    split_by_words(named, known)
+    judge_numbers(named, known)
+    settled = {
+        folder.key: occasions.get(folder, folder.role) for folder in folders if folder.role or folder in occasions
+    }
+    roles = _Judge(branches, known, settled, baselines).roles()
     for folder in branches:
-        settle_role(folder, roles[folder.key], chosen)
+        settle_role(folder, folder.role or roles[folder.key], chosen)
     for folder in branches:
-        _take_version(folder)
+        if not is_baseline(folder.value, baselines):
+            _take_version(folder)
     for folder in reversed([folder for folder in folders if folder.is_trunk]):
         if folder not in occasions:
             read_trunk(folder, known)
@@ -60,7 +65,7 @@ def take_occasions(folders: Collection[Folder], logged: date | None) -> dict[Fol
         rest = RERUNS.removed_from(rest)
         # The date of a zip is often the day of sending, and must not hide the days that its logs state.
         day = "" if folder.is_trunk and logged else day
-        if any(map(str.isalpha, rest)):
+        if any(map(str.isalpha, rest)) or (day and rest.isdecimal() and not folder.is_trunk):
             folder.value = rest
             folder.day = day
         else:
@@ -83,12 +88,13 @@ def settle_role(folder: Folder, guessed: str, chosen: Mapping[str, str]) -> None
 def _take_version(folder: Folder) -> None:
     """Moves a version out of the folder's value.
 
-    Only a product has a version: the number in "Ubuntu 22.04" is part of a machine's name.
+    Only a product has a version: the number in "Ubuntu 22.04" is part of a machine's name. One in the
+    middle of a name such as "calico-3.16-mtu" stays there.
     """
     rest, version = names.without_version(folder.value)
     if version and folder.role == VERSION:
         folder.value = version
-    elif version and folder.role == PRODUCT and names.brand_of(rest) and not names.could_be_baseline(folder.value):
+    elif version and folder.role == PRODUCT and names.brand_of(rest) and f"{version}-" not in folder.value:
         folder.value = rest
         folder.also[VERSION] = version
 
@@ -99,76 +105,14 @@ def _known_role(name: str, known: Known) -> str | None:
     return role or (PRODUCT if products_in(name, known) else None)
 
 
-def split_compound_names(folders: Sequence[Folder], known: Known, baselines: Sequence[str] = ()) -> None:
-    """Takes the mode, the machine and the repeat out of a name such as "web01_kestrel_on-access"."""
-    whole = {names.spelling_key(value) for values in known.values() for value in values}
-    phrases = {tag: list(known.get(tag, ())) for tag in (NOTHING, MODE, HARDWARE, REPEAT)}
-    # Beside the baseline's own folder, a word such as "none" is some setting.
-    if {folder.key for folder in folders}.isdisjoint(map(names.spelling_key, baselines)):
-        for phrase in _shared_with_baseline({folder.value for folder in folders}):
-            phrases[_role_of_phrase(phrase)].append(phrase)
-    trials = {folder.key for folder in folders if _holds_a_comparison(folder)}
-    splits: dict[str, tuple[str, dict[str, str]]] = {}
-    for folder in folders:
-        if folder.key not in whole:
-            if folder.value not in splits:
-                # Above the products, all of "linux build-srv-01" is the machine.
-                parts = {tag: own for tag, own in phrases.items() if tag != HARDWARE or folder.key not in trials}
-                splits[folder.value] = _split(names.undecorated(folder.value), parts)
-            folder.value, also = splits[folder.value]
-            folder.also = {tag: value for tag, value in also.items() if tag}
-
-
-def _holds_a_comparison(folder: Folder) -> bool:
-    """True if a baseline and a product are both named under it, so that its own name is no product's."""
-    for each in (folder, *folder.below()):
-        others = [child.value for child in each.children if not names.names_baseline(child.value)]
-        products = [name for name in others if not (words("mode").covers(name) or words("tuned").covers(name))]
-        if each.files_name_products or (products and len(others) < len(each.children)):
-            return True
-    return False
-
-
-def _shared_with_baseline(values: Collection[str]) -> list[str]:
-    """What stands in the baseline's name and in a product's, as in "none srvA" and "Acme srvA", is part of neither."""
-
-    def leaves_a_product(rest: str | None) -> bool:
-        return bool(rest and names.brand_of(rest) and not (words("tuned").covers(rest) or words("mode").covers(rest)))
-
-    phrases = sorted({phrase for value in values if (phrase := names.beside_baseline(value)).strip("0123456789")})
-    others = [value for value in values if not names.beside_baseline(value)]
-    shared = (p for p in phrases[:_MOST_PHRASES] if any(leaves_a_product(names.without_phrase(o, p)) for o in others))
-    return [phrase for phrase in shared if not words("vendor").found_in(phrase)]
-
-
-def _role_of_phrase(phrase: str) -> str:
-    roles = ((REPEAT, words("repeat")), (MODE, words("mode")), (NOTHING, words("tool")), (NOTHING, words("filler")))
-    return next((role for role, own in roles if own.covers(phrase)), HARDWARE)
-
-
-def _split(name: str, phrases: Known) -> tuple[str, dict[str, str]]:
-    plain = {
-        MODE: words("plain_mode"),
-        HARDWARE: words("host_name"),
-        REPEAT: words("plain_repeat"),
-        NOTHING: words("date"),
-    }
-    related = {MODE: words("mode"), HARDWARE: words("hardware")}
-    also = {}
-    for tag, own in phrases.items():
-        for phrase in sorted([*own, *plain[tag].found_in(name)], key=len, reverse=True):
-            rest = names.without_phrase(name, phrase)
-            if rest is not None:
-                describes_it = (tag in related and related[tag].found_in(rest)) or (tag == HARDWARE and rest[:1] == "(")
-                if any(map(str.isalpha, rest)) and not describes_it and not names.mode_family(name):
-                    also[tag] = phrase
-                    name = rest
-                break
-    return name, also
-
-
 class _Judge:
-    def __init__(self, folders: Sequence[Folder], known: Known, settled: Mapping[str, str]) -> None:
+    def __init__(
+        self, folders: Sequence[Folder], known: Known, settled: Mapping[str, str], baselines: Sequence[str]
+    ) -> None:
+        # Beside the baseline that the user has named, a word such as "none" is some setting.
+        self._is_named_elsewhere = bool(baselines) and any(
+            each.files_name_products or is_baseline(each.value, baselines) for each in folders
+        )
         self._known = known
         self._namesakes: dict[str, list[Folder]] = defaultdict(list)
         for folder in folders:
@@ -184,7 +128,6 @@ class _Judge:
             if key not in self._roles and (role := self._plain_role(namesakes)) is not None:
                 self._roles[key] = role
         for family in self._families:
-            self._judge_numbers(family)
             self._judge_baselines(family)
         self._follow_siblings([PRODUCT])
         for key in self._open():
@@ -214,21 +157,15 @@ class _Judge:
         if words("tuned").covers(words("filler").removed_from(name)):
             return POLICY
         holds_products = any(self._sounds_like_product(each) for folder in namesakes for each in folder.children)
-        if names.names_baseline(name) and not holds_products:
+        if names.names_baseline(name) and not (holds_products or self._is_named_elsewhere):
             return PRODUCT
         if words("product_kind").covers(name) and holds_products:
             return NOTHING
-        return (
-            TEST if words("job").found_in(name) and all(folder.tools <= _STOPWATCHES for folder in namesakes) else None
-        )
+        return TEST if words("job").found_in(name) and all(folder.is_only_timed for folder in namesakes) else None
 
     def _sounds_like_product(self, folder: Folder) -> bool:
         name = folder.value
         return bool(names.names_baseline(name) or words("vendor").found_in(name) or products_in(name, self._known))
-
-    def _judge_numbers(self, family: Sequence[Folder]) -> None:
-        if {folder.value.lstrip("0") for folder in family} == {str(number + 1) for number in range(len(family))}:
-            self._roles |= {self._keys[folder]: REPEAT for folder in family}
 
     def _judge_baselines(self, family: Sequence[Folder]) -> None:
         """Beside "strict", a folder "normal" is a setting; beside "on-access", "baseline" is still the baseline."""
@@ -302,7 +239,7 @@ class _Judge:
             return _first_role(folders, taken, levels_left)
         above = [each for folder in folders for each in folder.above() if self._roles.get(each.key) == PRODUCT]
         if above and _only_sort_tools(folders):
-            return TEST if all(folder.tools <= _STOPWATCHES for folder in folders) else NOTHING
+            return TEST if all(folder.is_only_timed for folder in folders) else NOTHING
         if HARDWARE in taken and not above and _only_wrap(folders):
             return NOTHING
         # The baseline has no modes, but it does run on each machine.
@@ -343,6 +280,9 @@ def _unify_spellings(folders: Iterable[Folder], known: Known) -> None:
 
 def _keep_apart(folder: Folder, *, by_choice: bool) -> None:
     """Where a path has a role twice, as "aws/large" beside "azure/large" may, both names count."""
+    for each in (each for each in folder.above() if each.role in folder.also and not each.is_trunk):
+        if each.role in (HARDWARE, MODE, TEST) and names.without_phrase(folder.also[each.role], each.value) is None:
+            folder.also[each.role] = f"{each.value} {folder.also[each.role]}"
     outer = next((each for each in folder.above() if each.role == folder.role and not each.is_trunk), None)
     if outer is None or folder.role in (NOTHING, LOAD, DATE) or names.names_baseline(folder.value):
         return

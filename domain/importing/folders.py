@@ -1,11 +1,12 @@
 """A client's folders as a tree, and the tags that each gives to the files under it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from domain.importing import names
 from domain.importing.vocabulary import trimmed, words
+from domain.study.catalogue import TIMERS
 from domain.study.visits import DATE
 
 # The free tag for a product's settings, by which the Change view tells before from after.
@@ -30,6 +31,7 @@ class Folder:
     children: list["Folder"] = field(default_factory=list, repr=False)
     # Of the files under it, at any depth.
     tools: set[str] = field(default_factory=set)
+    results: set[Hashable] = field(default_factory=set)
     # Its own files name the baseline and a product, so no folder needs to.
     files_name_products: bool = False
     # Every file lies under it, so it sets none apart.
@@ -55,6 +57,11 @@ class Folder:
         """Its path within the delivery, with a leading slash. It names this folder alone, wherever the zip lies."""
         return "".join(f"/{each.name}" for each in reversed([self, *self.above()]) if not each.is_trunk)
 
+    @property
+    def is_only_timed(self) -> bool:
+        """True if all its logs are a stopwatch's, which do not say what was timed."""
+        return self.tools.issubset(TIMERS)
+
     def above(self) -> Iterator["Folder"]:
         folder = self.parent
         while folder:
@@ -72,10 +79,12 @@ class Folder:
         return {tag: value for tag, value in tags.items() if tag and value}
 
     def tags(self) -> dict[str, str]:
-        """Its own and those of the folders above, with its test and load. The nearer folder wins."""
+        """Its own and those of the folders above, with its test and load. The nearer folder wins, but loads add up."""
         tags: dict[str, str] = {}
         for folder in (self, *self.above()):
-            tags = folder.own_tags() | tags
+            own = folder.own_tags()
+            loads = {LOAD: f"{own[LOAD]}, {tags[LOAD]}"} if LOAD in own and LOAD in tags else {}
+            tags = own | tags | loads
         return tags
 
 

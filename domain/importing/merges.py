@@ -3,11 +3,12 @@
 import difflib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from domain.importing import names
 from domain.importing.folders import POLICY, VERSION
+from domain.importing.name_words import count_up
 from domain.importing.proposal import Arrival, Proposal, Retag
 from domain.importing.vocabulary import words
 from domain.study import MAIN_TAGS, MODE, PRODUCT, Study
@@ -16,6 +17,7 @@ from domain.text import wording
 # Names are compared in pairs. So many are not a client's products, but a level that was taken for the wrong thing.
 MOST_NAMES = 60
 _LIKE_A_TYPING_ERROR = 0.85
+_NUMBERED = re.compile(r"(.*[^\W\d_]\)?)[-_ #(]*(\d{1,2})\)?")
 
 
 class _NameLikeness(NamedTuple):
@@ -47,7 +49,32 @@ def spellings(runs: Sequence[Arrival], study: Study) -> Iterator[Proposal]:
         yield Proposal(("spelling",), title, f"Also written {others}.", True, tuple(retags))
 
 
-def merges(tag: str, runs: Sequence[Arrival], study: Study) -> Iterator[Proposal]:
+def numbered_copies(products: Collection[str], baselines: Sequence[str]) -> dict[str, str]:
+    """The baseline's name, by each product that is that name with a repeat's number: "Without LKRG 2"."""
+    numbered = [found for product in products if (found := _NUMBERED.fullmatch(product))]
+    numbers = defaultdict(set)
+    for found in numbered:
+        numbers[names.spelling_key(found[1])].add(int(found[2]))
+    spelled = {names.spelling_key(name): name for name in baselines}
+    copies = {}
+    for found in numbered:
+        key = names.spelling_key(found[1])
+        is_named_itself = names.spelling_key(found[0]) in spelled
+        if (key in spelled or names.names_baseline(found[1])) and count_up({1, *numbers[key]}) and not is_named_itself:
+            copies[found[0]] = spelled.get(key, found[1])
+    return copies
+
+
+def baseline_copies(runs: Sequence[Arrival], study: Study, baselines: Sequence[str]) -> Iterator[Proposal]:
+    copies = numbered_copies(new_values(PRODUCT, runs, study), baselines)
+    for baseline in dict.fromkeys(copies.values()):
+        own = sorted(name for name in copies if copies[name] == baseline)
+        retags = tuple(Retag({PRODUCT: name}, {PRODUCT: baseline}) for name in own)
+        text = f"Take {_quoted(own)} as repeats of “{baseline}”"
+        yield Proposal(("copies", baseline), text, "The names differ only in a number.", True, retags)
+
+
+def merges(tag: str, runs: Sequence[Arrival], study: Study, baselines: Collection[str] = ()) -> Iterator[Proposal]:
     """Each new name goes to the workspace's name for it, or else to the best of the new ones.
 
     The sure merges into one name are one proposal. A doubtful one stands alone, and is not ticked.
@@ -59,14 +86,18 @@ def merges(tag: str, runs: Sequence[Arrival], study: Study) -> Iterator[Proposal
     kept = study.values(tag)[:MOST_NAMES]
     sure: dict[str, dict[str, str]] = defaultdict(dict)
     for name in sorted(new_values(tag, runs, study), key=_as_mode if tag == MODE else _as_name, reverse=True):
-        alike = {other: likeness for other in kept if (likeness := _likeness(tag, name, other))}
+        alike = {other: likeness for other in kept if (likeness := _likeness(tag, name, other, baselines))}
         if not alike:
             kept.append(name)
             continue
         target = max(alike, key=lambda other: alike[other].sure)
         # Nobody measures one thing under two names side by side.
         if situations[name] & situations[target]:
-            yield _merge(tag, {name: "The names are alike, but both ran the same tests, so they may differ."}, target)
+            if alike[target].sure:
+                yield _merge(
+                    tag, {name: "The names are alike, but both ran the same tests, so they may differ."}, target
+                )
+            kept.append(name)
         elif sum(each.sure for each in alike.values()) == 1:
             sure[target][name] = alike[target].reason
             situations[target] |= situations[name]
@@ -113,13 +144,13 @@ def _as_mode(name: str) -> tuple[int, ...]:
     return name in words("on_access", "on_demand"), *_as_name(name)
 
 
-def _likeness(tag: str, name: str, other: str) -> _NameLikeness | None:
+def _likeness(tag: str, name: str, other: str, baselines: Collection[str]) -> _NameLikeness | None:
     """Why the two may be one. None for names that differ in spelling alone, which the user has kept apart."""
     if names.spelling_key(name) == names.spelling_key(other):
         return None
     if tag == MODE:
         return _likeness_of_modes(name, other)
-    if tag == PRODUCT and (names.names_baseline(name) or names.names_baseline(other)):
+    if tag == PRODUCT and any(each in baselines or names.names_baseline(each) for each in (name, other)):
         if not (names.names_baseline(name) and names.names_baseline(other)):
             return None
         return _NameLikeness("Both name the unprotected system.", all(map(names.only_says_unprotected, (name, other))))

@@ -8,7 +8,7 @@ from domain.importing import names
 from domain.importing.earlier_names import renamed_folders
 from domain.importing.folders import POLICY, VERSION
 from domain.importing.hardware import suggest_hardware
-from domain.importing.merges import MOST_NAMES, lone_modes, merges, new_values, spellings
+from domain.importing.merges import MOST_NAMES, baseline_copies, lone_modes, merges, new_values, spellings
 from domain.importing.proposal import Arrival, Proposal, Retag
 from domain.importing.vocabulary import trimmed, words
 from domain.study import HARDWARE, MAIN_TAGS, MODE, PRODUCT, Study
@@ -16,14 +16,19 @@ from domain.text import wording
 
 
 def settle_names(
-    runs: Sequence[Arrival], study: Study, answers: Mapping[tuple[str, ...], bool], delivery: str
+    runs: Sequence[Arrival],
+    study: Study,
+    answers: Mapping[tuple[str, ...], bool],
+    delivery: str,
+    baselines: Sequence[str],
 ) -> list[Proposal]:
     """Applies the proposals that stand accepted, and returns all. `delivery` is the name of the zip or folder."""
     steps: list[Callable[[], Iterator[Proposal]]] = [
         lambda: _renames(runs, study),
+        lambda: baseline_copies(runs, study, baselines),
         lambda: spellings(runs, study),
         lambda: _settings(runs, study),
-        lambda: merges(PRODUCT, runs, study),
+        lambda: merges(PRODUCT, runs, study, baselines),
         lambda: merges(MODE, runs, study),
         lambda: lone_modes(runs),
         lambda: merges(HARDWARE, runs, study),

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from domain.importing import names
@@ -13,6 +14,8 @@ from domain.study import HARDWARE, MODE, PRODUCT, Where
 from domain.study.records import Load, make_load
 
 LOAD_KEYS = ("copies", "concurrency", "threads", "connections", "streams", "block size")
+# The kind of load that keeps runs apart where nothing tells what differs.
+CASE = "case"
 
 
 class Suggestion(NamedTuple):
@@ -40,12 +43,27 @@ def _by_words(values: Iterable[str]) -> dict[str, str]:
     return {_words(value): value for value in values if _words(value)}
 
 
+@lru_cache(maxsize=4096)
 def load_named(name: str) -> Load:
     """The load of a folder that is named after one and nothing else: "4 threads", "threads=4" or "c10"."""
     if found := re.fullmatch(r"(c|concurrency|threads|copies) ?(\d+)", _words(name)):
         return make_load({"concurrency" if found[1] == "c" else found[1]: found[2]})
     caption = parse_caption(_words(name))
     return () if caption.name or caption.repeat else caption.load
+
+
+def load_of(text: str) -> Load:
+    """The load that parts of a path give, with commas between them. One that names no kind is a "load" or a "case"."""
+    load: dict[str, str] = {}
+    for part in filter(None, text.split(", ")):
+        for key, value in load_named(part) or [("load" if part[0].isdigit() else CASE, part)]:
+            load[key] = f"{load[key]} {value}" if load.get(key, value) != value else value
+    return make_load(load)
+
+
+def is_baseline(name: str, named: Sequence[str]) -> bool:
+    """True if it is one that the user has `named`. Only where there is none do its words count."""
+    return names.spelling_key(name) in map(names.spelling_key, named) if named else names.could_be_baseline(name)
 
 
 def suggest_from_names(

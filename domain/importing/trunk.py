@@ -52,6 +52,8 @@ def _products(folder: Folder, leaves: Sequence[Mapping[str, str]], known: Known)
         return []
     if names.only_says_unprotected(name):
         return [name]
+    if any(each.files_name_products for each in folder.below()):
+        return []
     only_modes = all(PRODUCT not in tags for tags in leaves) and any(MODE in tags for tags in leaves)
     rest = names.without_version(name)[0]
     return [rest] if only_modes and rest else []

@@ -9,7 +9,8 @@ from collections.abc import Collection, Mapping
 from datetime import date
 
 from domain.importing import names
-from domain.importing.folder_roles import settle_role, split_compound_names, take_occasions
+from domain.importing.folder_names import split_by_words
+from domain.importing.folder_roles import settle_role, take_occasions
 from domain.importing.folders import NOTHING, Folder, folder_of, give_values, nearest_folder
 from domain.importing.trunk import Known
 from domain.importing.vocabulary import words
@@ -76,7 +77,7 @@ def _plain_role(
     give_values([folder])
     if occasions := take_occasions([folder], logged):
         return occasions[folder]
-    split_compound_names([folder], known)
+    split_by_words([folder], known)
     if folder.key in meanings:
         role, folder.value = meanings[folder.key]
         return role

@@ -121,7 +121,7 @@ class Record:
 
 
 # The kinds of problem that the program treats in a way of their own. Any other has none.
-ProblemKind = Literal["", "open question", "columns left out", "check stopped"]
+ProblemKind = Literal["", "open question", "columns left out", "check stopped", "nothing compares"]
 
 
 @dataclass(frozen=True)

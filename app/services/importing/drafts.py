@@ -11,8 +11,10 @@ from typing import Any
 from app.services.editing.spelling import tag_key, tidy
 from app.services.importing import like_files, previews
 from app.services.importing.guesses import explained_tree, guessed_file_tags, is_left_out, rerun_folder
-from app.services.importing.named_baseline import sets_apart
+from app.services.importing.like_files import LikeFiles
+from app.services.importing.named_baseline import chosen_baseline, names_in_paths, other_sides, sets_apart
 from app.services.importing.notes import refusals_among
+from app.services.importing.nothing_to_compare import lacking_baselines, missing_baseline, pooled_as_baseline
 from app.services.importing.offers import leave_out_summaries, name_tests, supersede
 from app.services.importing.plans import (
     ImportOptions,
@@ -28,12 +30,18 @@ from app.services.importing.recipes import choices_in, remembered_options
 from app.services.importing.same_execution import could_coincide
 from domain.importing.blocks import Block
 from domain.importing.folders import LOAD, TEST, Folder, folder_of
-from domain.importing.names import could_be_baseline
 from domain.importing.preview import Preview, RunKey
 from domain.importing.proposal import Arrival, Proposal, Retag
 from domain.importing.proposals import accepted_retags, settle_names
 from domain.importing.readable_names import LoggedTest
-from domain.importing.suggestions import Suggestion, baseline_choices, load_named, proposed_baseline, suggest_from_names
+from domain.importing.suggestions import (
+    Suggestion,
+    baseline_choices,
+    is_baseline,
+    load_of,
+    proposed_baseline,
+    suggest_from_names,
+)
 from domain.progress import Progress, silently
 from domain.study import HARDWARE, MODE, PRODUCT, Study, Where, naming
 from domain.study.check import SIDE
@@ -201,7 +209,14 @@ class ImportDraft:
             # What the user has typed leaves the files' names nothing to say.
             from_names = []
         proposals[:0] = [*from_names, *supersede(plan, tree, self.study, self.accepted)]
-        choices = self._settle_baseline(plan, readings)
+        choices = self._settle_baseline(plan, readings, retags)
+        picked = dict(self.baseline or ()).get(PRODUCT, "")
+        if picked and not plan.baseline and picked not in self.options.read.baselines and sets_apart(picked, names):
+            return self._with_read_options(baselines=(picked, *self.options.read.baselines)).plan(progress)
+        if not (self.study.baseline_rules or self.options.baseline or proposed_baseline(choices, ())):
+            choices += other_sides(tree.values(), suggestions)
+        if self.options.baseline:
+            plan.problems += pooled_as_baseline(plan, tree)
         plan.recipes = choices_in(plan.readings)
         plan.folder_roles = _roles_in(tree) | dict(self.roles)
         included = set(plan.runs)
@@ -233,6 +248,7 @@ class ImportDraft:
         self, suggestions: dict[str, Suggestion]
     ) -> tuple[dict[str, Folder], dict[str, Suggestion], list[Proposal]]:
         """The folders with their roles, the suggestions with what like files' names add, and the proposal to add it."""
+        baselines = names_in_paths(self.options.read.baselines, self._readings)
         explain = partial(
             explained_tree,
             self._readings,
@@ -240,26 +256,46 @@ class ImportDraft:
             dropped=self.paths,
             study=self.study,
             chosen=self.roles,
-            baselines=self.options.read.baselines,
+            baselines=baselines,
         )
         tree = explain(suggestions)
-        tags = like_files.tags_of_like_files(self._readings.values(), suggestions)
         accepted = self.accepted.get(like_files.PROPOSAL_KEY, True)
+        loads = {value.casefold() for run in self.study.runs for each in run.measurements[:1] for _, value in each.load}
+        files = LikeFiles(self._readings, suggestions, {}, baselines, self.study.values(PRODUCT), loads)
         # Unless a folder is the baseline, the files may be, and then their folders are no products.
-        if tags and accepted and not any(could_be_baseline(each.value) for each in tree.values() if each.role):
-            tree = explain(like_files.with_tags(suggestions, tags))
-        given = {path: {*folder.tags(), *self.options.tags} for path, folder in tree.items()}
-        tags = like_files.without(tags, lambda name: given.get(folder_of(name), self.options.tags))
+        if (
+            accepted
+            and len(tree) > 1
+            and not any(is_baseline(each.value, baselines) for each in tree.values() if each.role)
+        ):
+            tags = replace(files, given={path: {"folder": path} for path in tree}).tags()
+            tree = explain(like_files.with_tags(suggestions, tags)) if tags else tree
+        folders = {folder_of(name) for name in self._readings}
+        given = {path: {**(tree[path].tags() if path in tree else {}), **self.options.tags} for path in folders}
+        tags = replace(files, given=given).tags()
         proposals = [like_files.proposal_for(tags.values(), accepted=accepted)] if tags else []
         return tree, like_files.with_tags(suggestions, tags if accepted else {}), proposals
 
-    def _settle_baseline(self, plan: ImportPlan, readings: Sequence[Reading]) -> list[Where]:
+    def _baseline_names(self) -> list[str]:
+        given = [self.options.tags.get(PRODUCT, "")] if self.options.baseline else []
+        return [*filter(None, given), *self.options.read.baselines]
+
+    def _settle_baseline(self, plan: ImportPlan, readings: Sequence[Reading], retags: Sequence[Retag]) -> list[Where]:
         """Sets the plan's baseline, and returns the rules that the user may choose among."""
         choices = baseline_choices(run.tags for run in plan.runs)
         stated = plan.baseline if self.options.baseline else stated_baseline(plan.runs) or answered_baseline(readings)
         if stated:
             choices = list(dict.fromkeys([*choices, stated]))
-        plan.baseline = self._baseline(choices, stated, plan.runs)
+        if self.baseline is not None:
+            plan.baseline = chosen_baseline(self.baseline, choices, retags)
+        elif stated or self.study.baseline_rules:
+            plan.baseline = stated
+        else:
+            plan.baseline = proposed_baseline(choices, (run.tags for run in plan.runs))
+        if self.baseline and not plan.baseline:
+            plan.problems += missing_baseline(self.baseline, plan.runs)
+        else:
+            plan.problems += lacking_baselines(plan, self.study)
         return choices
 
     def _chosen(self, name: str, options: ReadOptions) -> ReadOptions:
@@ -274,13 +310,13 @@ class ImportDraft:
         for document in self.documents:
             named = from_folders.get(folder_of(document.name), {})
             in_name = suggestions[document.name]
-            in_path = load_named(in_name.tags.get(LOAD) or named.get(LOAD, ""))
+            in_path = load_of(f"{named.get(LOAD, '')}, {in_name.tags.get(LOAD, '')}")
             load = make_load(dict([*in_path, *in_name.load, *given.load]))
             # A file's own name tells its product only beside files of the same kind.
             grids = self._readings[document.name].grids if document.name in self._readings else []
             suggested = in_name.tags if grids and kinds[grids[0].recipe.key] > 1 else {}
             product = named.get(PRODUCT) or suggested.get(PRODUCT, "")
-            test = given.test or named.get(TEST) or suggested.get(TEST, "")
+            test = given.test or named.get(TEST) or in_name.tags.get(TEST, "")
             base = replace(given, load=load, test=test, product=product)
             options = self._chosen(document.name, read_options_for(document, replace(self.options, read=base)))
             if document.name not in self._readings or _differ(self._readings[document.name], options):
@@ -315,7 +351,7 @@ class ImportDraft:
             for run in included
             if _takes_guesses(run)
         ]
-        proposals = settle_names(arrivals, self.study, self.accepted, delivery)
+        proposals = settle_names(arrivals, self.study, self.accepted, delivery, self._baseline_names())
         retags = [*accepted_retags(proposals), *self.renames]
         for run in found:
             tags = _retagged(run.tags.items(), retags) | dict(self.tags.get(run.key, {}))
@@ -334,11 +370,6 @@ class ImportDraft:
         refusals = refusals_among(plan.problems, plan.readings, given)
         plan.refusals = [replace(each, tags=tuple(_retagged(each.tags, retags).items())) for each in refusals]
         plan.file_tags = {name: _retagged(tags.items(), retags) for name, tags in given.items()}
-
-    def _baseline(self, choices: Sequence[Where], stated: Where, runs: Sequence[PlannedRun]) -> Where:
-        if self.baseline is not None and (not self.baseline or self.baseline in choices):
-            return self.baseline
-        return stated or (() if self.study.baseline_rules else proposed_baseline(choices, (run.tags for run in runs)))
 
 
 def _roles_in(tree: Mapping[str, Folder]) -> dict[str, str]:

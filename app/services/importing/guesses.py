@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 
+from app.services.importing.like_files import results_in
 from domain.importing.earlier_names import renamed_folders
 from domain.importing.folder_roles import assign_roles
 from domain.importing.folders import LOAD, POLICY, TEST, Folder, folder_of, folder_tree, nearest_folder
 from domain.importing.names import names_baseline
-from domain.importing.suggestions import Suggestion
+from domain.importing.suggestions import Suggestion, is_baseline
 from domain.importing.unread_folders import PAPERWORK, add_unread_folders
 from domain.study import MAIN_TAGS, PRODUCT, Study
 from domain.study.check import SIDE
@@ -38,8 +39,13 @@ def explained_tree(
     for name, reading in useful.items():
         for tags in (suggestions[name].tags, *(record.tags for record in reading.records)):
             products[folder_of(name)].add(tags.get(PRODUCT))
-    for path, folder in tree.items():
-        folder.files_name_products = len({names_baseline(each) for each in products[path] if each}) == 2
+        if (folder := tree.get(folder_of(name))) and not folder.is_trunk:
+            folder.results |= results_in(reading)
+    for path, folder in reversed(tree.items()):
+        sides = {is_baseline(each, baselines) if baselines else names_baseline(each) for each in products[path] if each}
+        folder.files_name_products = len(sides) == 2
+        if folder.parent:
+            folder.parent.results |= folder.results
     renamed = renamed_folders(study) if tree else {}
     known = {tag: [*study.values(tag), *renamed.get(tag, ())] for tag in (*MAIN_TAGS, POLICY)}
     known[PRODUCT] += baselines

@@ -158,3 +158,8 @@ def test_import_and_compare_say_how_to_mark_a_baseline(folder, tmp_path):
 def test_an_answer_without_effect_stops_the_import(folder, answer):
     result = overhead("read", folder, "--answer", answer)
     assert (result.exit_code, result.stdout, answer.partition("=")[0] in result.stderr) == (2, "", True)
+
+
+@pytest.mark.parametrize("options", [[], ["--baseline", "--product", "Glod"]])
+def test_an_import_with_nothing_to_compare_says_so(folder, tmp_path, options):
+    assert "Nothing can be compared yet" in overhead("import", "-w", tmp_path / "a.overhead", folder, *options).stderr
