@@ -157,9 +157,11 @@ def _halves(own: Words, product: slice) -> tuple[Words, Words]:
 
 def _with_sizes_moved(product: Words, rest: Words, sizes: Collection[str]) -> tuple[Words, Words]:
     """Where other names have `sizes`, a product's name loses those, and any number at its end."""
-    last = product[-1] if sizes and product[-1].is_quantity else None
-    moved = tuple(word for word in product[1:] if word.key in sizes or word is last)
-    return tuple(word for word in product if word not in moved), moved + rest
+    if not sizes:
+        return product, rest
+    places = range(1, len(product))
+    moved = [n for n in places if product[n].key in sizes or (n == places[-1] and product[n].is_quantity)]
+    return tuple(word for n, word in enumerate(product) if n not in moved), (*(product[n] for n in moved), *rest)
 
 
 def _ends(beside: set[Keys], others: Collection[Keys]) -> set[Keys]:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import NamedTuple
 
-from domain.importing.name_words import Word, Words, are_counters, is_filler, looks_chosen, written
+from domain.importing.name_words import Words, are_counters, is_filler, looks_chosen, written
 from domain.importing.suggestions import load_named
 
 
@@ -27,7 +27,7 @@ def judge_rests(rests: Mapping[str, tuple[str, Words]], anchor: str = "") -> dic
     sizes = {}
     texts = {}
     for name, (_, own) in rests.items():
-        sizes[name] = [_with_unit(word, own) for place, word in _quantities(own) if place in loads]
+        sizes[name] = [_with_unit(own, index) for place, index in _quantities(own) if place in loads]
         texts[name] = [word for word in own if not word.is_quantity and not any(word in size for size in sizes[name])]
     usual = [{word.key for word in texts[name]} for name, (product, _) in rests.items() if anchor in (product, "")]
     shared = set.intersection(*usual)
@@ -54,8 +54,9 @@ def judge_rests(rests: Mapping[str, tuple[str, Words]], anchor: str = "") -> dic
 
 
 def is_shared(pairs: Iterable[tuple[str, str]]) -> bool:
-    """True if two products have one value. The pairs are of a product and a value, which may be empty."""
-    return any(count > 1 for count in Counter(value for _, value in set(pairs) if value).values())
+    """True if products have values in common, and not by chance. Each pair is a product and a value, if any."""
+    counts = Counter(value for _, value in set(pairs) if value)
+    return sum(count > 1 for count in counts.values()) > len(counts) // 10
 
 
 def needed_parts(parts: Mapping[str, NameParts], results: Mapping[str, Collection[Hashable]]) -> dict[str, NameParts]:
@@ -72,15 +73,15 @@ def needed_parts(parts: Mapping[str, NameParts], results: Mapping[str, Collectio
     return needed
 
 
-def _quantities(own: Words) -> Iterable[tuple[int, Word]]:
-    return enumerate(word for word in own if word.is_quantity)
+def _quantities(own: Words) -> Iterable[tuple[int, int]]:
+    """For each number, its place among the numbers and among all the words."""
+    return enumerate(place for place, word in enumerate(own) if word.is_quantity)
 
 
-def _with_unit(number: Word, own: Words) -> Words:
+def _with_unit(own: Words, index: int) -> Words:
     """The number, with the word beside it if that says what it counts."""
-    place = next(place for place, word in enumerate(own) if word is number)
-    pairs = (own[start : start + 2] for start in (place, max(0, place - 1)))
-    return next((pair for pair in pairs if load_named(written(pair))), (number,))
+    pairs = (own[start : start + 2] for start in (index, max(0, index - 1)))
+    return next((pair for pair in pairs if load_named(written(pair))), (own[index],))
 
 
 def _places_of_loads(rests: Collection[tuple[str, Words]], *, are_products_given: bool) -> set[int]:
@@ -88,9 +89,9 @@ def _places_of_loads(rests: Collection[tuple[str, Words]], *, are_products_given
     columns: dict[int, set[tuple[str, str]]] = defaultdict(set)
     examples = {}
     for product, own in rests:
-        for place, word in _quantities(own):
-            columns[place].add((product, word.key))
-            examples[place] = (word, own)
+        for place, index in _quantities(own):
+            columns[place].add((product, own[index].key))
+            examples[place] = (own, index)
     fewest = min(len(list(_quantities(own))) for _, own in rests)
     loads = set()
     for place, column in columns.items():

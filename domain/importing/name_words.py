@@ -17,6 +17,8 @@ _NUMBERED = re.compile(r"([^\W\d]{2,})(\d{1,3})")
 _QUANTITY = re.compile(r"\d{1,12}[a-z]{0,7}|[a-z]\d{1,12}")
 # Where no word changes: into or out of digits, and from a small letter to a capital or back after several.
 _JUMP = re.compile(r"(?<=\d)(?=\D)|(?<=\D)(?=\d)|(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[a-z])")
+# Among thousands of drawn numbers, a few come twice.
+_LEAST_UNIQUE = 0.9
 
 
 class Word(NamedTuple):
@@ -24,10 +26,7 @@ class Word(NamedTuple):
     key: str
     # As it is written, after the marks that lead up to it.
     written: str
-
-    @property
-    def is_quantity(self) -> bool:
-        return bool(_QUANTITY.fullmatch(self.key))
+    is_quantity: bool = False
 
 
 Words = tuple[Word, ...]
@@ -35,7 +34,12 @@ Words = tuple[Word, ...]
 
 @lru_cache(maxsize=20_000)
 def split(name: str) -> Words:
-    return tuple(Word(found[1].casefold(), found[0]) for found in _WORD.finditer(plain(name)))
+    return tuple(_word(found[1], found[0]) for found in _WORD.finditer(plain(name)))
+
+
+@lru_cache(maxsize=4096)
+def _word(bare: str, whole: str) -> Word:
+    return Word(bare.casefold(), whole, bool(_QUANTITY.fullmatch(bare.casefold())))
 
 
 def written(own: Iterable[Word]) -> str:
@@ -86,8 +90,12 @@ def without_random_words(names: Collection[str], kept: Collection[str] = ()) -> 
     for place in (-1, 0, -2, 1):
         column = {name: own[place] for name, own in found.items() if -len(own) <= place < len(own)}
         if len(column) == len(found) > 1 and _is_random(list(column.values()), kept):
-            found = {name: tuple(word for word in own if word is not column[name]) for name, own in found.items()}
+            found = {name: _without(own, place) for name, own in found.items()}
     return {name: name if own == split(name) else written(own) for name, own in found.items()}
+
+
+def _without(own: Words, place: int) -> Words:
+    return (*own[:place], *own[place:][1:])
 
 
 def _without_repeats(texts: Mapping[str, str]) -> Mapping[str, str]:
@@ -104,7 +112,7 @@ def _without_repeats(texts: Mapping[str, str]) -> Mapping[str, str]:
 def _is_random(column: Sequence[Word], kept: Collection[str]) -> bool:
     """True if each name has a word of its own here, and these look like process numbers or drawn letters."""
     keys = {word.key for word in column}
-    if len(keys) < len(column) or min(map(len, keys)) < 4 or not keys.isdisjoint(kept):
+    if len(keys) < _LEAST_UNIQUE * len(column) or min(map(len, keys)) < 4 or not keys.isdisjoint(kept):
         return False
     if all(map(str.isdecimal, keys)):
         years_or_sizes = [key for key in keys if re.fullmatch(r"20[0-3]\d", key) or looks_chosen(key[-12:])]
@@ -133,7 +141,7 @@ def _with_counters_apart(found: Mapping[str, Words], kept: Collection[str]) -> d
         for name, end in ends.items():
             if end[1] in counted:
                 *others, last = found[name]
-                apart[name] = (*others, Word(end[1], last.written.rpartition(end[2])[0]), Word(end[2], end[2]))
+                apart[name] = (*others, Word(end[1], last.written.rpartition(end[2])[0]), _word(end[2], end[2]))
     return apart
 
 

@@ -52,6 +52,7 @@ def load_named(name: str) -> Load:
     return () if caption.name or caption.repeat else caption.load
 
 
+@lru_cache(maxsize=4096)
 def load_of(text: str) -> Load:
     """The load that parts of a path give, with commas between them. One that names no kind is a "load" or a "case"."""
     load: dict[str, str] = {}

@@ -46,7 +46,7 @@ from domain.progress import Progress, silently
 from domain.study import HARDWARE, MODE, PRODUCT, Study, Where, naming
 from domain.study.check import SIDE
 from domain.study.recipe import TableRecipe
-from domain.study.records import Problem, make_load
+from domain.study.records import Load, Problem, make_load
 from domain.text import wording
 from importers import Document, Reading, ReadOptions
 
@@ -307,6 +307,8 @@ class ImportDraft:
         given = self.options.read
         kinds = Counter(each.grids[0].recipe.key for each in self._readings.values() if each.grids)
         wanted = []
+        # Files whose paths say the same share one object, which is then made and compared quickly.
+        shared: dict[tuple[Load, str, str], ReadOptions] = {}
         for document in self.documents:
             named = from_folders.get(folder_of(document.name), {})
             in_name = suggestions[document.name]
@@ -317,8 +319,10 @@ class ImportDraft:
             suggested = in_name.tags if grids and kinds[grids[0].recipe.key] > 1 else {}
             product = named.get(PRODUCT) or suggested.get(PRODUCT, "")
             test = given.test or named.get(TEST) or in_name.tags.get(TEST, "")
-            base = replace(given, load=load, test=test, product=product)
-            options = self._chosen(document.name, read_options_for(document, replace(self.options, read=base)))
+            if (load, test, product) not in shared or self.options.pattern:
+                base = replace(given, load=load, test=test, product=product)
+                shared[load, test, product] = read_options_for(document, replace(self.options, read=base))
+            options = self._chosen(document.name, shared[load, test, product])
             if document.name not in self._readings or _differ(self._readings[document.name], options):
                 wanted.append((document, options))
         for reading in read_all(wanted, progress):

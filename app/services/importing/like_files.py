@@ -70,7 +70,7 @@ class LikeFiles:
         folders = defaultdict(list)
         for name in self.readings:
             folders[folder_of(name)].append(name)
-        stems = {}
+        stems: dict[str, str] = {}
         for folder, files in folders.items():
             own = {name: stem_of(name.rpartition("/")[2], self._told(name)) for name in files}
             # The other folders' names may be those of the products in these files' names.

@@ -60,8 +60,8 @@ def warnings(draft):
         ("runc(50)|runc(70)|runsc(50)|runsc(70)|runsc(90)", "", "runc:50|runc:70|runsc:50|runsc:70|runsc:90"),
         ("none_1|none_2|none_4|wren_1|wren_2|wren_4", "", "none:1|none:2|none:4|wren:1|wren:2|wren:4"),
         ("none_threads_1|none_threads_2|wren_threads_1", "", "none:1|none:2|wren:1"),
-        ("none_batch_32|none_batch_64|wren_batch_32", "", "none:32|none:64|wren:32"),
-        ("none_1000|wren_5000", "", "none:1000|wren:5000"),
+        ("none_iter_32|none_iter_64|wren_iter_32", "", "none:32|none:64|wren:32"),
+        ("none_1000|wren_5000", "none", "none:1000|wren:5000"),
         ("none_2026-03-01_1000|none_2026-03-01_2000|wren_2026-03-02_1000", "", "none:1000|none:2000|wren:1000"),
         ("gold-100|gold-300|wren-300-rps", "gold", "gold:100|gold:300|wren rps:300"),
         # Repeats and noise
@@ -75,7 +75,7 @@ def warnings(draft):
         ("none_1|none_2|Vendor 1|Vendor 2", "", "none|none|vendor 1|vendor 2"),
         ("none_1|none_2|wren-7|wren-8", "none", "none:1|none:2|wren:7|wren:8"),
         ("none_node_1|none_node_2|wren_node_1", "", "none:node 1|none:node 2|wren:node 1"),
-        ("none_2019|none_2022", "", "none:2019|none:2022"),
+        ("gold_2019|gold_2022|wren_2019", "gold", "gold:2019|gold:2022|wren:2019"),
         ("none_win10x64|none_win11x64", "", "none:win10x64|none:win11x64"),
         ("chain_0|chain_1|chain_2", "chain 0", "chain 0|chain 1|chain 2"),
         # A second axis
@@ -87,14 +87,14 @@ def warnings(draft):
         ("gold_aa|gold_bb|wren_aa|wren_cc", "gold", "gold:aa|gold:bb|wren:aa|wren:cc"),
         ("none_A|none_B|wren_A|wren_B", "", "none:a|none:b|wren:a|wren:b"),
         ("aa_gold?1|bb_gold?2|aa_wren?1|bb_wren?2", "", "gold|gold|wren|wren"),
-        ("wren_off_aa|wren_on_aa|wren_off_bb|wren_on_bb", "wren off", "wren off:aa|wren on:aa|wren off:bb|wren on:bb"),
+        ("aa_no_kite_x|aa_wren_x|bb_no_kite_x|bb_wren_x", "", "no kite:aa|wren:aa|no kite:bb|wren:bb"),
     ],
 )
 def test_the_parts_of_names(names, baseline, wanted, ending):
     paths = "|".join(name.replace("?", f"{ending}?") if "?" in name else name + ending for name in names.split("|"))
     draft = draft_of(paths, baseline)
     # The second preview reads files with what the first took from their names.
-    assert [conditions(draft).replace("wren:on:", "wren on:") for _ in range(2)] == [wanted] * 2
+    assert [conditions(draft) for _ in range(2)] == [wanted] * 2
 
 
 @pytest.mark.parametrize(
@@ -176,11 +176,17 @@ def test_a_product_that_meets_no_baseline_is_told_of():
 
 @pytest.mark.parametrize(("stem", "baseline"), [("Without Wren", ""), ("Gold", "Gold")])
 def test_numbered_copies_of_the_baseline_are_its_repeats(stem, baseline):
-    table = f"Product,Boot (s)\n{stem} 1,4.1\n{stem} 2,4.3\nWren 1,5.1\nWren 2,5.9\n"
+    table = f"Product,Boot (s)\n{stem} 1,4.1\n{stem} 2,4.3\nWren 0.8,5.1\nWren light,5.9\n"
     draft = draft_of("times", baseline, table)
-    assert [run.tags["product"] for run in draft.plan()[0].runs] == [stem, stem, "Wren 1", "Wren 2"]
+    assert [run.tags["product"] for run in draft.plan()[0].runs] == [stem, stem, "Wren 0.8", "Wren light"]
     assert (draft.plan()[0].baseline, warnings(draft)) == ((("product", stem),), "")
 
 
 def test_products_that_ran_side_by_side_are_not_offered_a_merge():
     assert list(draft_of("runsc/a|runsc-kvm/a").plan()[1].proposals) == []
+
+
+def test_a_process_number_that_comes_twice_is_no_load():
+    numbers = [4417 + 131 * n for n in range(20)]
+    paths = [*(f"none_{number}" for number in numbers[:11]), *(f"wren_{number}" for number in numbers[10:])]
+    assert set(conditions(draft_of("|".join(paths))).split("|")) == {"none", "wren"}
