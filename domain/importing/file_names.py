@@ -9,7 +9,7 @@ from typing import NamedTuple
 from domain.importing import names
 from domain.importing.name_cuts import Evidence, cut_names
 from domain.importing.name_rests import NameParts, is_shared, judge_rests, needed_parts
-from domain.importing.name_words import Words, count_up, is_filler, split, telling_words, written
+from domain.importing.name_words import Words, count_up, is_filler, split, telling_words, unnumbered, written
 from domain.importing.suggestions import is_baseline
 from domain.importing.vocabulary import words
 from domain.study import HARDWARE, MODE, PRODUCT
@@ -34,7 +34,7 @@ def stem_of(name: str, known: tuple[str, ...] = ()) -> str:
     for phrase in known:
         if (rest := names.without_phrase(stem, phrase)) is not None:
             stem = rest
-    return _OCCASIONS.removed_from(stem)
+    return _OCCASIONS.removed_from(stem) if _OCCASIONS.found_in(unnumbered(stem)) else stem
 
 
 def products_in_names(

@@ -200,7 +200,6 @@ def _rank(
         "loads left in the products": sum(
             1 < count < len(products) and key[0].isdigit() for key, count in uses.items()
         ),
-        "names that do not fit": strays,
         "size of the grid": len(products) + len(rests) + len(loads),
         "shared words left in the products": min(list(uses.values()).count(len(products)), fewest_words - 1),
         "sounds like another axis": any(map(words("hardware", "job", "operation", "tool").covers, products)),

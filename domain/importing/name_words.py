@@ -57,6 +57,11 @@ def spaced(text: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
 
 
+def unnumbered(text: str) -> str:
+    """The text with all numbers alike. Thousands of names then ask the vocabulary only a few questions."""
+    return re.sub(r"\d+", "1", text)
+
+
 def count_up(numbers: Collection[int]) -> bool:
     """True for 1, 2, 3, also with a few missing. But 1, 2, 4 doubles, as loads do."""
     if min(numbers) > 1:
@@ -100,9 +105,8 @@ def _without(own: Words, place: int) -> Words:
 
 def _without_repeats(texts: Mapping[str, str]) -> Mapping[str, str]:
     """The numbers of "batch 32" and "batch 64" are too high to count repeats."""
-    repeats = re.compile(
-        words("plain_repeat").expression(" ".join({re.sub(r"\d", "", t) for t in texts.values()})), re.I
-    )
+    expression = words("plain_repeat").expression(" ".join(set(map(unnumbered, texts.values()))))
+    repeats = re.compile(expression, re.IGNORECASE)
     numbers = {int(re.sub(r"\D", "", each)[:9]) for text in texts.values() for each in repeats.findall(text)}
     if len(numbers) > 1 and max(numbers) > 2 * len(numbers) + 1:
         return texts

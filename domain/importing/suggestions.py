@@ -9,6 +9,7 @@ from typing import NamedTuple
 from domain.importing import names
 from domain.importing.captions import loads_in, parse_caption
 from domain.importing.folders import POLICY
+from domain.importing.name_words import unnumbered
 from domain.importing.vocabulary import words
 from domain.study import HARDWARE, MODE, PRODUCT, Where
 from domain.study.records import Load, make_load
@@ -84,7 +85,7 @@ def suggest_from_names(
     known_machines = _by_words(machines)
     suggestions = []
     for name, stem, baseline in zip(spelled, stems, unprotected, strict=True):
-        mode = _find(known_modes, stem) or "".join(words("mode_name").found_in(stem)[:1]).replace(" ", "-")
+        mode = _find(known_modes, stem) or "".join(words("mode_name").found_in(unnumbered(stem))[:1]).replace(" ", "-")
         loads = loads_in(stem)
         explained = [_words(mode), *(found[0] for found in loads.values())]
         own = _unexplained(stem, explained, setting) if any(unprotected) else ""
@@ -101,9 +102,12 @@ def _suggestion(tags: Mapping[str, str | None], loads: Mapping[str, re.Match[str
     return Suggestion(found_tags, make_load({key: "".join(found.groups("")) for key, found in loads.items()}))
 
 
+_unprotected_expression = lru_cache(maxsize=4096)(words("unprotected_in_a_name").expression)
+
+
 def _baseline_in(stem: str) -> str | None:
     """The words of a file's name that call it unprotected. Japanese and Korean join them to the product's name."""
-    found = re.search(rf"\w*?{words('unprotected_in_a_name').expression(stem)}", stem)
+    found = re.search(rf"\w*?{_unprotected_expression(unnumbered(stem))}", stem)
     return found and found[0]
 
 

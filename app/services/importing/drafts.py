@@ -276,10 +276,6 @@ class ImportDraft:
         proposals = [like_files.proposal_for(tags.values(), accepted=accepted)] if tags else []
         return tree, like_files.with_tags(suggestions, tags if accepted else {}), proposals
 
-    def _baseline_names(self) -> list[str]:
-        given = [self.options.tags.get(PRODUCT, "")] if self.options.baseline else []
-        return [*filter(None, given), *self.options.read.baselines]
-
     def _settle_baseline(self, plan: ImportPlan, readings: Sequence[Reading], retags: Sequence[Retag]) -> list[Where]:
         """Sets the plan's baseline, and returns the rules that the user may choose among."""
         choices = baseline_choices(run.tags for run in plan.runs)
@@ -355,7 +351,7 @@ class ImportDraft:
             for run in included
             if _takes_guesses(run)
         ]
-        proposals = settle_names(arrivals, self.study, self.accepted, delivery, self._baseline_names())
+        proposals = settle_names(arrivals, self.study, self.accepted, delivery, self.options.read.baselines)
         retags = [*accepted_retags(proposals), *self.renames]
         for run in found:
             tags = _retagged(run.tags.items(), retags) | dict(self.tags.get(run.key, {}))
@@ -401,8 +397,8 @@ def _add_guesses(run: PlannedRun, from_folders: Mapping[str, str], suggestion: S
     """What the file or an option states wins over its folders, and those over what its content and name suggest."""
     guessed = {key: value for key, value in suggestion.tags.items() if key not in (*run.tags, TEST, LOAD)}
     guessed |= {key: value for key, value in from_folders.items() if key not in (TEST, LOAD)}
+    run.tags |= {key: value for key, value in guessed.items() if key not in (*run.given, *run.record.tags)}
     run.given = guessed | run.given
-    run.tags = {**run.tags, **run.given, **run.record.tags}
 
 
 def _differ(reading: Reading, options: ReadOptions) -> bool:

@@ -41,6 +41,21 @@ def names_in_paths(wanted: Iterable[str], paths: Iterable[str]) -> list[str]:
     return [name for name in wanted if without_phrase(text, name) is not None]
 
 
+def product_in(record: Record) -> str:
+    """The product that its file states or suggests, if any."""
+    return record.tags.get(PRODUCT) or record.suggested.get(PRODUCT, "")
+
+
+def products_beside(baseline: str, readings: Sequence[Reading]) -> dict[str, str]:
+    """The files' own products, if the baseline is among them, each with its name in the workspace.
+
+    The baseline's name then picks one of them, and must not be given to all. Its numbered copies are its repeats.
+    """
+    products = {product_in(record) for reading in readings for record in reading.records} - {""}
+    copies = {name: stem for name, stem in numbered_copies(products, [baseline]).items() if stem == baseline}
+    return {name: name for name in products} | copies if copies or name_key(baseline) in map(name_key, products) else {}
+
+
 def chosen_baseline(rule: Where, choices: Sequence[Where], retags: Sequence[Retag]) -> Where:
     """The user's rule as the runs are now tagged, after any merge or rename. Empty if no run is, and never another."""
     tags = dict(rule)
@@ -64,7 +79,7 @@ def _spelling(rule: Iterable[tuple[str, str]]) -> Where:
 
 def why_nothing_compares(readings: Sequence[Reading], baseline: str) -> Iterator[Problem]:
     """A warning for each table, or for the folders, in which this baseline is no fair one."""
-    unnamed = [each.document.name for each in readings if any(PRODUCT not in run.tags for run in each.records)]
+    unnamed = [each.document.name for each in readings if not all(map(product_in, each.records))]
     if sets_apart(baseline, unnamed):
         said = (
             f"every file is taken as {baseline!r}: if the folders or files are named after products, give --as-proposed"

@@ -11,7 +11,7 @@ import msgspec
 from app.services.desktop.firm import remember_recipes
 from app.services.editing.spelling import Speller, tag_key
 from app.services.importing.exported_means import exclude_redundant_means
-from app.services.importing.named_baseline import why_nothing_compares
+from app.services.importing.named_baseline import product_in, products_beside, why_nothing_compares
 from app.services.importing.notes import keep_refusals, keep_remarks, refusals_among
 from app.services.importing.readers import read_all
 from app.services.importing.same_execution import EarlierImports, identity
@@ -150,6 +150,7 @@ def plan_readings(readings: Sequence[Reading], options: ImportOptions, lost: Seq
         rule = tuple((key, given[key]) for key in (PRODUCT, MODE) if key in given)
     names = (*(reading.document.name for reading in readings), *(problem.source for problem in lost))
     file_tags = {name: given | _path_tags(name, options.pattern) for name in names}
+    own_products = products_beside(given[PRODUCT], readings) if options.baseline else {}
     runs = []
     unmatched = {}
     for execution in merge_twins(readings):
@@ -158,7 +159,10 @@ def plan_readings(readings: Sequence[Reading], options: ImportOptions, lost: Seq
         if options.pattern and not _path_fields(name, options.pattern):
             unmatched[name] = Problem(name, f"its path does not fit the pattern {options.pattern}", warning=True)
         own = dict(file_tags[name])
-        runs.append(PlannedRun(record, {**record.suggested, **own, **record.tags}, own, execution))
+        tags = {**record.suggested, **own, **record.tags}
+        if product := own_products.get(product_in(record)):
+            tags[PRODUCT] = product
+        runs.append(PlannedRun(record, tags, own, execution))
     rule = rule or stated_baseline(runs) or answered_baseline(readings)
     problems = [*lost, *(problem for reading in readings for problem in reading.problems), *unmatched.values()]
     problems += why_nothing_compares(readings, given[PRODUCT]) if options.baseline else ()

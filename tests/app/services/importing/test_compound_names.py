@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from app.services.importing.drafts import ImportDraft
-from app.services.importing.plans import ImportOptions, store
+from app.services.importing.plans import ImportOptions, plan_import, store
 from domain.study import Study
 from importers import Document
 
@@ -190,3 +190,55 @@ def test_a_process_number_that_comes_twice_is_no_load():
     numbers = [4417 + 131 * n for n in range(20)]
     paths = [*(f"none_{number}" for number in numbers[:11]), *(f"wren_{number}" for number in numbers[10:])]
     assert set(conditions(draft_of("|".join(paths))).split("|")) == {"none", "wren"}
+
+
+def test_the_named_baseline_is_one_of_the_products_that_a_log_suggests():
+    bars = "".join(f"    {name} ..... 4{n}.50 |=====\n" for n, name in enumerate(["Gold 1", "Wren", "Gold 2"]))
+    draft = draft_of("pts", "Gold", f"    SQLite 3.30.1\n    Seconds < Lower Is Better\n{bars}")
+    for plan in (draft.plan()[0], plan_import(draft.documents, draft.options)):
+        assert sorted(run.tags["product"] for run in plan.runs) == ["Gold", "Gold", "Wren"]
+
+
+@pytest.mark.parametrize(
+    ("paths", "baseline", "wanted"),
+    [
+        ("none|wren_1|wren_2", "", "none|wren|wren"),
+        ("none_first|none_second|wren_first", "", "none|none|wren"),
+        ("host1|host2|wren1", "host", "host|host|wren"),
+        (
+            "aa_no_av_x|aa_wren_x|bb_no_av_x|bb_wren_x|cc_no_av_x|cc_wren_x|spare",
+            "",
+            "no av:aa|wren:aa|no av:bb|wren:bb|no av:cc|wren:cc|spare",
+        ),
+        ("qemu_none|qemu_all|clh_none|clh_all|spare", "", "qemu none|qemu all|clh none|clh all|spare"),
+        ("gold_zip|gold_zip_big|wren_zip|wren_zip_big", "gold", "gold:zip|gold:zip big|wren:zip|wren:zip big"),
+        (
+            "gold_50_aa|gold_70_aa|gold_50_bb|wren_50_aa|wren_70_aa|wren_50_bb",
+            "",
+            "gold:aa:50|gold:aa:70|gold:bb:50|wren:aa:50|wren:aa:70|wren:bb:50",
+        ),
+        ("laptop_wren|laptop_kite|server_wren|server_kite", "", "wren:laptop|kite:laptop|wren:server|kite:server"),
+        ("gold_1|gold_2|gold_1000|gold_2000", "", "gold 1|gold 2|gold 1000|gold 2000"),
+        ("Acme baseline/a|Acme tuned/a", "", "acme baseline|acme tuned"),
+        ("none_on-access/a|wren_on-access/a", "", "none:on access|wren:on access"),
+        (
+            "aws/none_vm1/a|aws/none_vm2/a|aws/wren_vm1/a|gcp/none_vm1/a",
+            "",
+            "none:aws vm1|none:aws vm2|wren:aws vm1|none:gcp vm1",
+        ),
+        (
+            "wren_tuned_1/a|wren_tuned_2/a|kite_tuned_1/a|kite_tuned_2/a",
+            "",
+            "wren tuned|wren tuned|kite tuned|kite tuned",
+        ),
+        ("acme-light/a|acme-heavy/a", "", "acme light|acme heavy"),
+        ("cni-3.16-a/x|cni-3.16-b/x|none/x", "", "cni 3.16 a|cni 3.16 b|none"),
+        (
+            "tokyo/aa/gold|tokyo/aa/wren|osaka/aa/gold|osaka/aa/wren",
+            "gold",
+            "gold:tokyo:aa|wren:tokyo:aa|gold:osaka:aa|wren:osaka:aa",
+        ),
+    ],
+)
+def test_names_that_could_be_read_in_two_ways(paths, baseline, wanted):
+    assert conditions(draft_of(paths, baseline)) == wanted
