@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from itertools import chain
 
 from domain.importing import names
 from domain.importing.folders import LOAD, NOTHING, TEST, Folder, families
@@ -25,10 +26,7 @@ _PLAIN = {
 
 def split_by_shape(folders: Sequence[Folder], known: Known, baselines: Sequence[str]) -> None:
     """Leaves only the product in the values of the level that holds the products, and takes noise out of the others."""
-    levels: dict[int, list[Folder]] = defaultdict(list)
-    for family in families(folders):
-        _drop_echoes(family, known)
-        levels[len(list(family[0].above()))] += family
+    levels = _by_depth(folders)
     cuts = {depth: cut for depth in sorted(levels) if (cut := _cut_of(levels[depth], known, baselines))}
     best = max((cut.evidence for cut in cuts.values()), default=Evidence.SHAPE)
     files_name_products = any(folder.files_name_products for folder in folders)
@@ -43,15 +41,11 @@ def split_by_shape(folders: Sequence[Folder], known: Known, baselines: Sequence[
             _drop_random_words(level)
 
 
-def _drop_echoes(family: Sequence[Folder], known: Known) -> None:
-    """Under "memory", all names may begin with that word. It then says nothing new."""
-    parent = family[0].parent
-    if not parent or parent.is_trunk or len(family) < 2 or any(" " in folder.name for folder in family):
-        return
-    rests = [names.without_phrase(folder.value, parent.value) for folder in family]
-    if all(rests) and not any(_is_known(folder.value, known) for folder in family):
-        for folder, rest in zip(family, rests, strict=True):
-            folder.value = rest or folder.value
+def _by_depth(folders: Iterable[Folder]) -> dict[int, list[Folder]]:
+    levels = defaultdict(list)
+    for folder in folders:
+        levels[len(list(folder.above()))].append(folder)
+    return levels
 
 
 def _cut_of(level: Sequence[Folder], known: Known, baselines: Sequence[str]) -> NameCut | None:
@@ -80,7 +74,7 @@ def _take_parts(level: Sequence[Folder], cut: NameCut, known: Known) -> None:
         parts = cut.parts[folder.value]
         repeat = "".join(words("plain_repeat").found_in(folder.value)[:1])
         # The name of a product that a folder bears alone is kept as it was typed.
-        if names.spelling_key(parts.product) == folder.key or words("repeat").covers(folder.value):
+        if names.spelling_key(parts.product) == folder.key:
             continue
         shared, also = _split(parts.shared, known)
         rest, more = _split(parts.rest, known)
@@ -110,10 +104,10 @@ def _drop_random_words(level: Sequence[Folder]) -> None:
     """Folders that differ in nothing else are repeats."""
     rests = without_random_words({folder.value for folder in level})
     for folder in (folder for folder in level if rests[folder.value] != folder.value):
-        if len(set(rests.values())) == 1 or not rests[folder.value]:
+        if len(set(rests.values())) == 1:
             folder.role = REPEAT
         else:
-            folder.value = rests[folder.value]
+            folder.value = rests[folder.value] or folder.value
 
 
 def split_by_words(folders: Sequence[Folder], known: Known) -> None:
@@ -137,11 +131,12 @@ def split_by_words(folders: Sequence[Folder], known: Known) -> None:
 
 def judge_numbers(folders: Sequence[Folder], known: Known) -> None:
     """Folders that are only numbered are repeats or loads, unless nothing else could be a product."""
-    levels: dict[int, list[Folder]] = defaultdict(list)
-    for family in families(folders):
-        if all(_SIZE.fullmatch(each.value) and not (each.role or _is_known(each.value, known)) for each in family):
-            levels[len(list(family[0].above()))] += family
-    for level in levels.values():
+    numbered = (
+        family
+        for family in families(folders)
+        if all(_SIZE.fullmatch(each.value) and not (each.role or _is_known(each.value, known)) for each in family)
+    )
+    for level in _by_depth(chain.from_iterable(numbered)).values():
         values = {folder.value for folder in level}
         is_above_products = any(folder.children or folder.files_name_products for folder in level)
         if are_counters(values):

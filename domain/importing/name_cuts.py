@@ -172,7 +172,7 @@ def _ends(beside: set[Keys], others: Collection[Keys]) -> set[Keys]:
     theirs = {shape[start:] for shape in others for start in range(1, len(shape))}
 
     def adds_words(end: Keys) -> bool:
-        return any(end[start:] in beside and set(end[:start]) != {"#"} for start in range(1, len(end) + 1))
+        return any(end[start:] in beside for start in range(1, len(end) + 1))
 
     return {end for end in beside if end in theirs or not adds_words(end)}
 
@@ -195,11 +195,7 @@ def _rank(
     uses = Counter(key for product in products for key in set(_keys(split(product))))
     fewest_words = min(len(split(product)) for product in products)
     faults = {
-        "one product": len(products) < 2,
         "no result in common": not _have_a_result_in_common(parts, results),
-        "loads left in the products": sum(
-            1 < count < len(products) and key[0].isdigit() for key, count in uses.items()
-        ),
         "size of the grid": len(products) + len(rests) + len(loads),
         "shared words left in the products": min(list(uses.values()).count(len(products)), fewest_words - 1),
         "sounds like another axis": any(map(words("hardware", "job", "operation", "tool").covers, products)),
@@ -229,11 +225,9 @@ def _is_likely(parts: Collection[NameParts], strays: int, evidence: Evidence) ->
 
 def _may_be_a_change(shared: str, products: Collection[str], evidence: Evidence) -> bool:
     """True of words that may set a later delivery apart from the first, since no baseline has them too."""
-    if len(products) == 1:
-        return bool(shared) and not is_filler(shared)
-    return bool(
-        words("tuned").found_in(shared) or (evidence == Evidence.KNOWN_PRODUCT and names.without_version(shared)[1])
-    )
+    if evidence == Evidence.KNOWN_PRODUCT and names.without_version(shared)[1]:
+        return True
+    return not is_filler(shared) if len(products) == 1 else bool(words("tuned").found_in(shared))
 
 
 def _may_be_products(values: Collection[str]) -> bool:

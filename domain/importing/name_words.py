@@ -152,7 +152,7 @@ def _with_counters_apart(found: Mapping[str, Words], kept: Collection[str]) -> d
 def _with_numbered_names(own: Words, kept: Collection[str]) -> Words:
     """The words, with "Vendor 2" or "node 2" as one."""
     for place, (word, after) in enumerate(pairwise(own)):
-        is_numbered = after.key.isdecimal() and len(after.key) < 3 and _takes_a_number(word.key, kept)
+        is_numbered = after.key.isdecimal() and _takes_a_number(word.key, kept)
         if is_numbered and not (place and own[place - 1].key in words("lacking")):
             return (*own[:place], Word(word.key + after.key, word.written + after.written), *own[place + 2 :])
     return own

@@ -110,7 +110,6 @@ def test_the_parts_of_names(names, baseline, wanted, ending):
         ("none/417/a|none/982/a|wren/127/a", "none|none|wren"),
         ("none/x9Qk2LpA/a|none/b7TTz0qM/a|wren/Rr4mW1cE/a", "none|none|wren"),
         ("10/none/200/a|50/none/300/a|10/wren/200/a", "none:10 200|none:50 300|wren:10 200"),
-        ("aa/aa-none_1/x|aa/aa-wren_1/x|bb/bb-none_1/x|bb/bb-wren_1/x", "none:aa|wren:aa|none:bb|wren:bb"),
         ("day1/none_100|day1/wren_100|day2/none_200|day2/wren_200", "none:100|wren:100|none:200|wren:200"),
     ],
 )
@@ -231,6 +230,30 @@ def test_the_named_baseline_is_one_of_the_products_that_a_log_suggests():
             "",
             "wren tuned|wren tuned|kite tuned|kite tuned",
         ),
+        ("gold_50|gold_70|wren_50|wren-pro_x_90", "gold", "gold:50|gold:70|wren:50|wren pro x:90"),
+        ("gold_a1b_5|gold_a1b_9|wren_cd_7", "gold", "gold:5|gold:9|wren cd:7"),
+        ("gold_aa|gold_big_aa|wren_aa|wren_big_aa", "gold", "gold:aa|gold:big aa|wren:aa|wren:big aa"),
+        ("gold_x|wren|kite", "gold", "gold|wren|kite"),
+        ("aa_xx|aa_yy|bb_zz|bb_ww|cc_xx", "", "aa xx|aa yy|bb zz|bb ww|cc xx"),
+        ("none/workload-a|none/workload-b|wren/workload-a", "", "none:a|none:b|wren:a"),
+        ("none_c10|wren_c10", "", "none:10|wren:10"),
+        ("gold_1000|wren_1000", "gold", "gold|wren"),
+        ("gold_1|gold_2|wren_7|wren_8", "gold", "gold:1|gold:2|wren:7|wren:8"),
+        ("gold_311|gold_312|wren_407", "gold", "gold|gold|wren"),
+        ("gold_3|wren_7", "gold", "gold|wren"),
+        ("none/11|none/12|wren/17", "", "none|none|wren"),
+        ("gold_4096|gold_8192|wren_16384", "gold", "gold:4096|gold:8192|wren:16384"),
+        ("gold_100000000|gold_268435456|wren_100000000", "gold", "gold:100000000|gold:268435456|wren:100000000"),
+        ("x9Qk2LpA|b7TTz0qM", "x9Qk2LpA", "x9qk2lpa|b7ttz0qm"),
+        ("no_product_1|no_product_2|wren_1", "", "no product|no product|wren"),
+        ("none_vm1|none_vm2|wren_vm1", "", "none:vm1|none:vm2|wren:vm1"),
+        ("web-1/a|web-2/a|db-1/a|db-2/a", "", ":web 1|:web 2|:db 1|:db 2"),
+        ("Wren 1/a|Wren 2/a|Kite 1/a|Kite 2/a", "", "wren 1|wren 2|kite 1|kite 2"),
+        ("none_big_server/a|wren_big_server/a", "", "none:big server|wren:big server"),
+        ("none/100/a|wren/200/a", "", "none:100|wren:200"),
+        ("100/a|200/a", "", "100|200"),
+        ("0/a|1/a|2/a", "0", "0|1|2"),
+        ("build|copy", "", "|"),
         ("acme-light/a|acme-heavy/a", "", "acme light|acme heavy"),
         ("cni-3.16-a/x|cni-3.16-b/x|none/x", "", "cni 3.16 a|cni 3.16 b|none"),
         (
@@ -242,3 +265,21 @@ def test_the_named_baseline_is_one_of_the_products_that_a_log_suggests():
 )
 def test_names_that_could_be_read_in_two_ways(paths, baseline, wanted):
     assert conditions(draft_of(paths, baseline)) == wanted
+
+
+@pytest.mark.parametrize("change", ["7.21", "new_engine"])
+def test_what_a_later_deliverys_names_share_may_be_what_changed(workspace, change):
+    store(workspace, draft_of("none/a|wren/a").plan()[0])
+    later = draft_of(f"wren_{change}_1/a|wren_{change}_2/a", text=f"{LOG}\n", study=workspace.study())
+    assert all(run.tags != {"product": "wren"} for run in later.plan()[0].runs)
+
+
+def test_products_are_spelled_in_the_style_of_the_named_baseline():
+    assert [run.tags["product"] for run in draft_of("runc|runsc-kvm", "runc").plan()[0].runs] == ["runc", "runsc-kvm"]
+
+
+@pytest.mark.parametrize(("rests", "tag"), [(("audit", "block"), "mode"), (("aa", "bb"), "hardware")])
+@pytest.mark.parametrize("ending", ["", "/out"])
+def test_the_role_of_a_second_axis(rests, tag, ending):
+    draft = draft_of("|".join(f"{product}_{rest}{ending}" for product in ("gold", "wren") for rest in rests), "gold")
+    assert {run.tags[tag].casefold() for run in draft.plan()[0].runs} == set(rests)
