@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from domain.importing import names
-from domain.importing.name_cuts import Evidence, cut_names
+from domain.importing.name_cuts import NameClue, cut_names
 from domain.importing.name_rests import NameParts, is_shared, judge_rests, needed_parts
 from domain.importing.name_words import Words, count_up, is_filler, split, telling_words, unnumbered, written
 from domain.importing.suggestions import is_baseline
@@ -48,7 +48,7 @@ def products_in_names(
         return {}
     parts = _without_copies(cut.parts, baselines)
     values = {each.product for each in parts.values()}
-    if cut.evidence == Evidence.SHAPE and not _are_products(values):
+    if cut.evidence == NameClue.SHAPE and not _are_products(values):
         return {}
     return {name: parts[file.stem] for name, file in files.items() if file.stem in parts}
 

@@ -7,7 +7,7 @@ from itertools import chain
 
 from domain.importing import names
 from domain.importing.folders import LOAD, NOTHING, TEST, Folder, families
-from domain.importing.name_cuts import Evidence, NameCut, cut_names
+from domain.importing.name_cuts import NameClue, NameCut, cut_names
 from domain.importing.name_words import are_counters, is_filler, looks_chosen, spaced, without_random_words
 from domain.importing.trunk import Known
 from domain.importing.vocabulary import words
@@ -28,10 +28,10 @@ def split_by_shape(folders: Sequence[Folder], known: Known, baselines: Sequence[
     """Leaves only the product in the values of the level that holds the products, and takes noise out of the others."""
     levels = _by_depth(folders)
     cuts = {depth: cut for depth in sorted(levels) if (cut := _cut_of(levels[depth], known, baselines))}
-    best = max((cut.evidence for cut in cuts.values()), default=Evidence.SHAPE)
+    best = max((cut.evidence for cut in cuts.values()), default=NameClue.SHAPE)
     files_name_products = any(folder.files_name_products for folder in folders)
     chosen = [depth for depth, cut in cuts.items() if cut.evidence == best]
-    has_baseline = best > Evidence.KNOWN_PRODUCT
+    has_baseline = best > NameClue.KNOWN_PRODUCT
     if not has_baseline:
         chosen = [] if files_name_products else [d for d in chosen if _is_generated(levels[d], cuts[d])][:1]
     for depth, level in levels.items():

@@ -24,7 +24,7 @@ _HAS_A_WORD = re.compile(r"[a-z]{2}|[^\x00-\x7f]")
 Keys = tuple[str, ...]
 
 
-class Evidence(IntEnum):
+class NameClue(IntEnum):
     """Why some words are taken for a product's name."""
 
     SHAPE = 0
@@ -36,7 +36,7 @@ class Evidence(IntEnum):
 
 class NameCut(NamedTuple):
     parts: Mapping[str, NameParts]
-    evidence: Evidence
+    evidence: NameClue
 
 
 def cut_names(
@@ -55,7 +55,7 @@ def cut_names(
         sample = {name: found[name] for name in list(unlike.values())[:_MOST_NAMES]}
     for evidence, anchors in _anchors(found, baselines, products):
         ranks = {each: rank for each in anchors if (rank := _rank(sample, each, evidence, results))}
-        if ranks or (anchors and evidence == Evidence.NAMED_BASELINE):
+        if ranks or (anchors and evidence == NameClue.NAMED_BASELINE):
             parts, _ = _cut(found, min(ranks, key=ranks.__getitem__, default=anchors[0]))
             return NameCut(needed_parts(parts, results), evidence)
     return None
@@ -63,7 +63,7 @@ def cut_names(
 
 def _anchors(
     found: Mapping[str, Words], baselines: Sequence[str], products: Sequence[str]
-) -> Iterator[tuple[Evidence, list[Keys]]]:
+) -> Iterator[tuple[NameClue, list[Keys]]]:
     """The words that may be one product's whole name, the surest first. Short ones and early ones win a tie."""
     unlike = sorted({_keys(own): own for own in found.values()}.values(), key=len)
     letters = {"".join(_keys(own)): own for own in unlike}
@@ -74,18 +74,18 @@ def _anchors(
         spans = (_keys(span) for key, own in holders for span in _spans(own, len(own)) if "".join(_keys(span)) == key)
         return list(dict.fromkeys(spans))
 
-    yield Evidence.NAMED_BASELINE, spelling(baselines)
+    yield NameClue.NAMED_BASELINE, spelling(baselines)
     shapes = list({_shape(own): own for own in unlike}.values())[:_MOST_NAMES]
     hints = words("unprotected", "switched_off", "lacking")
     hinted = [own for own in shapes if any(map(hints.found_in, (written(own), *_shape(own))))][:3]
     sides = [span for own in hinted for span in _spans(own) if names.could_be_baseline(written(span))]
     yield (
-        Evidence.PLAIN_BASELINE,
+        NameClue.PLAIN_BASELINE,
         [_keys(span) for span in sides if words("plainly_unprotected").found_in(written(span))],
     )
-    yield Evidence.LIKELY_BASELINE, list(map(_keys, sides))
-    yield Evidence.KNOWN_PRODUCT, spelling([*products, *filter(None, map(names.brand_of, products))])
-    yield Evidence.SHAPE, [_keys(span) for own in (*shapes[:1], *shapes[-1:]) for span in (*_spans(own), own)]
+    yield NameClue.LIKELY_BASELINE, list(map(_keys, sides))
+    yield NameClue.KNOWN_PRODUCT, spelling([*products, *filter(None, map(names.brand_of, products))])
+    yield NameClue.SHAPE, [_keys(span) for own in (*shapes[:1], *shapes[-1:]) for span in (*_spans(own), own)]
 
 
 def _spans(own: Words, most: int = _MOST_WORDS) -> Iterator[Words]:
@@ -183,13 +183,13 @@ def _longest_end(shape: Keys, ends: Collection[Keys]) -> int | None:
 
 
 def _rank(
-    found: Mapping[str, Words], anchor: Keys, evidence: Evidence, results: Mapping[str, Collection[Hashable]]
+    found: Mapping[str, Words], anchor: Keys, evidence: NameClue, results: Mapping[str, Collection[Hashable]]
 ) -> tuple[int, ...] | None:
     """A sort key that puts the best cut first. None for a cut that explains too little."""
     if not any(_find(own, anchor) for own in found.values()):
         return None
     parts, strays = _cut(found, anchor)
-    if evidence != Evidence.NAMED_BASELINE and not _is_likely(parts.values(), strays, evidence):
+    if evidence != NameClue.NAMED_BASELINE and not _is_likely(parts.values(), strays, evidence):
         return None
     products, rests, loads, _ = map(set, zip(*parts.values(), strict=True))
     uses = Counter(key for product in products for key in set(_keys(split(product))))
@@ -209,23 +209,23 @@ def _have_a_result_in_common(parts: Mapping[str, NameParts], results: Mapping[st
     return any(first.setdefault(result, product) != product for result, product in pairs)
 
 
-def _is_likely(parts: Collection[NameParts], strays: int, evidence: Evidence) -> bool:
+def _is_likely(parts: Collection[NameParts], strays: int, evidence: NameClue) -> bool:
     """True if the cut explains enough for an anchor that is only guessed."""
     products = {each.product for each in parts}
     cases = {(each.rest, each.load) for each in parts}
     cells = {(each.product, each.rest, each.load) for each in parts}
-    if strays > (len(parts) // 3 if evidence == Evidence.PLAIN_BASELINE else 0):
+    if strays > (len(parts) // 3 if evidence == NameClue.PLAIN_BASELINE else 0):
         return False
-    if evidence == Evidence.SHAPE and (len(products) < 2 or len(cells) < _LEAST_FULL * len(products) * len(cases)):
+    if evidence == NameClue.SHAPE and (len(products) < 2 or len(cells) < _LEAST_FULL * len(products) * len(cases)):
         return False
-    if evidence <= Evidence.KNOWN_PRODUCT and any(_may_be_a_change(each.shared, products, evidence) for each in parts):
+    if evidence <= NameClue.KNOWN_PRODUCT and any(_may_be_a_change(each.shared, products, evidence) for each in parts):
         return False
     return _may_be_products(products) or not any(each.rest or each.load or each.shared for each in parts)
 
 
-def _may_be_a_change(shared: str, products: Collection[str], evidence: Evidence) -> bool:
+def _may_be_a_change(shared: str, products: Collection[str], evidence: NameClue) -> bool:
     """True of words that may set a later delivery apart from the first, since no baseline has them too."""
-    if evidence == Evidence.KNOWN_PRODUCT and names.without_version(shared)[1]:
+    if evidence == NameClue.KNOWN_PRODUCT and names.without_version(shared)[1]:
         return True
     return not is_filler(shared) if len(products) == 1 else bool(words("tuned").found_in(shared))
 
