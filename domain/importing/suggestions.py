@@ -3,16 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from domain.importing import names
 from domain.importing.captions import loads_in, parse_caption
 from domain.importing.folders import POLICY
+from domain.importing.name_words import unnumbered
 from domain.importing.vocabulary import words
 from domain.study import HARDWARE, MODE, PRODUCT, Where
 from domain.study.records import Load, make_load
 
 LOAD_KEYS = ("copies", "concurrency", "threads", "connections", "streams", "block size")
+# The kind of load that keeps runs apart where nothing tells what differs.
+CASE = "case"
 
 
 class Suggestion(NamedTuple):
@@ -40,12 +44,28 @@ def _by_words(values: Iterable[str]) -> dict[str, str]:
     return {_words(value): value for value in values if _words(value)}
 
 
+@lru_cache(maxsize=4096)
 def load_named(name: str) -> Load:
     """The load of a folder that is named after one and nothing else: "4 threads", "threads=4" or "c10"."""
     if found := re.fullmatch(r"(c|concurrency|threads|copies) ?(\d+)", _words(name)):
         return make_load({"concurrency" if found[1] == "c" else found[1]: found[2]})
     caption = parse_caption(_words(name))
     return () if caption.name or caption.repeat else caption.load
+
+
+@lru_cache(maxsize=4096)
+def load_of(text: str) -> Load:
+    """The load that parts of a path give, with commas between them. One that names no kind is a "load" or a "case"."""
+    load: dict[str, str] = {}
+    for part in filter(None, text.split(", ")):
+        for key, value in load_named(part) or [("load" if part[0].isdigit() else CASE, part)]:
+            load[key] = f"{load[key]} {value}" if load.get(key, value) != value else value
+    return make_load(load)
+
+
+def is_baseline(name: str, named: Sequence[str]) -> bool:
+    """True if it is one that the user has `named`. Only where there is none do its words count."""
+    return names.spelling_key(name) in map(names.spelling_key, named) if named else names.could_be_baseline(name)
 
 
 def suggest_from_names(
@@ -65,7 +85,7 @@ def suggest_from_names(
     known_machines = _by_words(machines)
     suggestions = []
     for name, stem, baseline in zip(spelled, stems, unprotected, strict=True):
-        mode = _find(known_modes, stem) or "".join(words("mode_name").found_in(stem)[:1]).replace(" ", "-")
+        mode = _find(known_modes, stem) or "".join(words("mode_name").found_in(unnumbered(stem))[:1]).replace(" ", "-")
         loads = loads_in(stem)
         explained = [_words(mode), *(found[0] for found in loads.values())]
         own = _unexplained(stem, explained, setting) if any(unprotected) else ""
@@ -82,9 +102,12 @@ def _suggestion(tags: Mapping[str, str | None], loads: Mapping[str, re.Match[str
     return Suggestion(found_tags, make_load({key: "".join(found.groups("")) for key, found in loads.items()}))
 
 
+_unprotected_expression = lru_cache(maxsize=4096)(words("unprotected_in_a_name").expression)
+
+
 def _baseline_in(stem: str) -> str | None:
     """The words of a file's name that call it unprotected. Japanese and Korean join them to the product's name."""
-    found = re.search(rf"\w*?{words('unprotected_in_a_name').expression(stem)}", stem)
+    found = re.search(rf"\w*?{_unprotected_expression(unnumbered(stem))}", stem)
     return found and found[0]
 
 
