@@ -3,14 +3,15 @@
 import datetime
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import compress
 from typing import Any
 
 from domain.text import wording
 from importers.blocks.converted import Converted
-from importers.blocks.locating import find_tables, without_notes
+from importers.blocks.locating import find_tables
 from importers.blocks.office import opened
 from importers.blocks.splitting import one_line
-from importers.blocks.workbook import Looks, corrected_texts, survey
+from importers.blocks.workbook import Looks, corrected_texts, position_of, survey
 from importers.reading import BadInput, Reading
 from importers.tables.cells import Exact
 from importers.tables.grid import SourceRow
@@ -39,7 +40,7 @@ def convert(reading: Reading) -> Converted:
         found = find_tables(rows, "", reading)
         taken |= {number for table in found for number in range(table.first_line, table.line + 1)}
         taken |= {row.line for table in found for row in (*table.rows, *table.misfits)}
-        tables += without_notes(found)
+        tables += found
     text = "\n".join("" if number in taken else line for number, line in enumerate(lines, 1))
     return Converted(text, tables, "\n".join(lines), row_numbers, "no sheet holds a table of figures under headings")
 
@@ -68,7 +69,8 @@ def _cells(sheet: Any, looks: Looks, corrected: dict[str, str], tell: Tell) -> l
     values = sheet.to_python(skip_empty_area=False)
     cells = [[_cell(corrected.get(value, value)) for value in row] for row in values]
     struck = []
-    for (row, column, address), style in looks.styles.items():
+    for address, style in looks.styles.items():
+        row, column = position_of(address)
         cell = cells[row][column] if row < len(cells) and column < len(cells[row]) else ""
         # Of a cell that is struck out in part, the font is that of its beginning.
         if cell and style.struck and values[row][column] not in corrected:
@@ -86,12 +88,13 @@ def _cells(sheet: Any, looks: Looks, corrected: dict[str, str], tell: Tell) -> l
 
 
 def _visible(cells: list[list[str]], looks: Looks, tell: Tell) -> dict[int, tuple[str, ...]]:
-    hidden = {index for span in looks.hidden_columns for index in span[: max(map(len, cells), default=0)]}
+    width = max(map(len, cells), default=0)
+    hidden = {index for span in looks.hidden_columns for index in span[:width]}
     tell("hidden rows", (str(index + 1) for index, row in enumerate(cells) if index in looks.hidden_rows and any(row)))
     filled = (index for index in sorted(hidden) if any(any(row[index : index + 1]) for row in cells))
     tell("hidden columns", map(_column_name, filled))
-    rows = ((index + 1, row) for index, row in enumerate(cells) if index not in looks.hidden_rows)
-    return {number: tuple(cell for index, cell in enumerate(row) if index not in hidden) for number, row in rows}
+    shown = [index not in hidden for index in range(width)]
+    return {index + 1: tuple(compress(row, shown)) for index, row in enumerate(cells) if index not in looks.hidden_rows}
 
 
 def _tell(reading: Reading, sheet: str, kind: str, places: Iterable[str]) -> None:

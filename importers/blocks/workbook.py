@@ -2,18 +2,22 @@
 
 import re
 import zipfile
-from dataclasses import dataclass, field
-from functools import lru_cache, reduce
-from typing import IO, NamedTuple
+from collections.abc import Iterator
+from functools import reduce
+from typing import NamedTuple
 
 from domain.study.units import is_unit
 from importers.blocks.office import has_part, shown_text, switched_on, xml_of
 from importers.reading import BadInput, Reading
 
 MAX_CELLS = 2_000_000
+_LONGEST_TAG = 1000
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
 # The text that a number format shows as it stands: quoted, or escaped letter by letter.
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)')
+# A sheet's XML is searched and not parsed, which would take several times as long as calamine's own reading of it.
+_FILLED_CELL = re.compile(r"""r=["']([A-Za-z]{1,4})(\d{1,9})[^<>]{0,200}(?<!/)>\s*<(?!/)""")
+_ATTRIBUTE = re.compile(r"""\s(\w+)=["']([^"']*)""")
 
 
 class ExcelStyle(NamedTuple):
@@ -23,15 +27,14 @@ class ExcelStyle(NamedTuple):
     unit: str
 
 
-@dataclass
-class Looks:
-    """How one sheet is shown. Rows and columns count from 0."""
+class Looks(NamedTuple):
+    """How one sheet is shown. Cells are given by their addresses, and rows and columns count from 0."""
 
-    # By the row, the column and the address of a cell. Only styles that change what it says are listed.
-    styles: dict[tuple[int, int, str], ExcelStyle] = field(default_factory=dict)
-    errors: list[str] = field(default_factory=list)
-    hidden_rows: set[int] = field(default_factory=set)
-    hidden_columns: list[range] = field(default_factory=list)
+    # Only styles that change what a cell says are listed.
+    styles: dict[str, ExcelStyle]
+    errors: list[str]
+    hidden_rows: set[int]
+    hidden_columns: list[range]
 
 
 def is_workbook(reading: Reading) -> bool:
@@ -45,8 +48,9 @@ def survey(archive: zipfile.ZipFile) -> dict[str, Looks]:
     looks = {}
     for sheet in xml_of(archive, "xl/workbook.xml").iterfind("{*}sheets/{*}sheet"):
         path = paths[next((value for name, value in sheet.items() if name.endswith("}id")), None)]
-        with archive.open(path[1:] if path.startswith("/") else f"xl/{path}") as part:
-            looks[sheet.get("name")] = _looks(sheet.get("name"), part, styles)
+        xml = archive.read(path[1:] if path.startswith("/") else f"xl/{path}").decode()
+        _check_extent(sheet.get("name"), xml)
+        looks[sheet.get("name")] = _looks(xml, styles)
     return looks
 
 
@@ -81,32 +85,36 @@ def _shown_as(code: str) -> tuple[float, str]:
     return (0.001**thousands, unit) if is_unit(unit) or unit in ("x", "×") else (1, "")
 
 
-def _looks(name: str, part: IO[bytes], styles: dict[str, ExcelStyle]) -> Looks:
-    from lxml import etree
-
-    looks = Looks()
-    height = width = 0
-    for _, line in etree.iterparse(part, tag=("{*}col", "{*}row"), resolve_entities=False):
-        is_hidden = line.get("hidden") in ("1", "true")
-        if is_hidden and line.get("min"):
-            looks.hidden_columns.append(range(int(line.get("min")) - 1, int(line.get("max", 0))))
-        elif is_hidden:
-            looks.hidden_rows.add(int(line.get("r", 0)) - 1)
-        for cell in filter(len, line):
-            address = cell.get("r", "A1")
-            letters = address.rstrip("0123456789")
-            row, column = int(address.removeprefix(letters)), _column_number(letters)
-            height, width = max(height, row), max(width, column)
-            if height * width > MAX_CELLS:
-                raise BadInput(f"the sheet {name!r} spans more than {MAX_CELLS:,} cells, up to {address}")
-            if style := styles.get(cell.get("s")):
-                looks.styles[row - 1, column - 1, address] = style
-            if cell.get("t") == "e":
-                looks.errors.append(address)
-        line.clear()
-    return looks
+def _check_extent(name: str, xml: str) -> None:
+    filled = _FILLED_CELL.findall(xml)
+    last_row = max((int(digits) for _, digits in filled), default=0)
+    last_column = max({letters for letters, _ in filled}, key=_column_number, default="")
+    if last_row * _column_number(last_column) > MAX_CELLS:
+        raise BadInput(f"the sheet {name!r} spans more than {MAX_CELLS:,} cells, up to {last_column}{last_row}")
 
 
-@lru_cache(maxsize=1024)
+def _looks(xml: str, styles: dict[str, ExcelStyle]) -> Looks:
+    return Looks(
+        styles={cell["r"]: styles[cell["s"]] for cell in _tags(xml, "c", "s", "|".join(styles))},
+        errors=[cell["r"] for cell in _tags(xml, "c", "t", "e")],
+        hidden_rows={int(row["r"]) - 1 for row in _tags(xml, "row", "hidden", "1|true")},
+        hidden_columns=[range(int(col["min"]) - 1, int(col["max"])) for col in _tags(xml, "col", "hidden", "1|true")],
+    )
+
+
+def _tags(xml: str, name: str, attribute: str, values: str) -> Iterator[dict[str, str]]:
+    """The attributes of each tag of this name in which the attribute has one of these values, parted by bars."""
+    for found in re.finditer(rf"""{attribute}=["'](?:{values})["'][^<>]*""", xml):
+        tag = xml[max(found.start() - _LONGEST_TAG, 0) : found.end()].rpartition("<")[2]
+        if re.match(rf"(?:\w+:)?{name}\s", tag):
+            yield dict(_ATTRIBUTE.findall(tag))
+
+
+def position_of(address: str) -> tuple[int, int]:
+    """The row and the column of a cell such as B7."""
+    letters = address.rstrip("0123456789")
+    return int(address.removeprefix(letters)) - 1, _column_number(letters) - 1
+
+
 def _column_number(letters: str) -> int:
-    return reduce(lambda total, letter: 26 * total + ord(letter) - 64, letters[:4].upper(), 0)
+    return reduce(lambda total, letter: 26 * total + ord(letter) - 64, letters.upper(), 0)

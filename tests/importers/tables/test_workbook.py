@@ -126,11 +126,11 @@ def test_a_hidden_sheet_is_told_of_but_not_what_is_hidden_and_empty():
     ]
 
 
-def test_notes_beside_a_table_are_no_table():
+def test_notes_beside_a_table_are_not_read():
     notes = [["Fans", 4], ["Sockets", 2], ["Disks", 2], []]
     pairs = [[], ["Product", "Time (s)"], ["None", 3]]
     reading = read_book(workbook(A=[*notes, ["Test", "None", "Wren"], ["a (s)", 1, 2], *pairs]))
-    assert [grid.rows[0][1][0] for grid in reading.grids] == ["Test", "Product"]
+    assert [grid.rows[0][1][0] for grid in reading.grids if not grid.unread] == ["Test", "Product"]
 
 
 def test_a_chart_sheet_is_passed_over_and_a_lone_cell_keeps_its_lines():
