@@ -32,20 +32,30 @@ def _with_groups(names: SourceRow, above: Sequence[SourceRow]) -> list[SourceRow
     """Names that recur are told apart by the cells that span them in the lines above."""
     header = [names]
     by_line = {row.line: row for row in above[-_MOST_FAILED_ROWS:] if len(row.filled) > 1}
-    while len(header) < _MOST_LEVELS and (upper := by_line.get(header[0].line - 1)):
-        headings = list(filter(None, joined_headings([row.cells for row in header])))
-        if len(set(headings)) == len(headings):
-            break
+    while _recur(header) and (upper := by_line.get(header[0].line - 1)):
         header.insert(0, upper)
     return header
 
 
+def _recur(header: Sequence[SourceRow]) -> bool:
+    headings = list(filter(None, joined_headings([row.cells for row in header])))
+    return len(set(headings)) < len(headings)
+
+
 def ruled_header(rows: Sequence[SourceRow]) -> Sequence[SourceRow]:
-    """The first of these rows, and the second if it holds units, or names under cells that span."""
-    names = rows[0].cells[1:]
-    spans = "" in names or len(set(names)) < len(names)
-    goes_on = any(_is_units(row) or (spans and row.filled[1:] and not count_figures(row.cells)) for row in rows[1:2])
-    return rows[: 2 if goes_on else 1]
+    """The first of these rows, and those under it that hold units or more names."""
+    depth = 1
+    while depth < min(len(rows) - 1, _MOST_LEVELS) and _continues(rows[:depth], rows[depth]):
+        depth += 1
+    return rows[:depth]
+
+
+def _continues(header: Sequence[SourceRow], row: SourceRow) -> bool:
+    """True for units, or with two of three signs: the names above span, the row has no results, it names no row."""
+    spans = "" in joined_headings([each.cells for each in header])[1:] or _recur(header)
+    is_wordy = not any(map(is_result, row.filled))
+    is_nameless = row.cells[0] in ("", header[0].cells[0]) or bool(spans and role_of(row.cells[0]))
+    return _is_units(row) or (any(row.cells[1:]) and spans + is_wordy + is_nameless >= 2)
 
 
 def headings_of(header: Sequence[SourceRow]) -> tuple[str, ...]:
@@ -83,6 +93,12 @@ def is_result(cell: str) -> bool:
     return bool(parse_figure(cell) or is_missing(cell) or failure_in_cell(cell))
 
 
+def is_measure(cell: str) -> bool:
+    """True for a figure that is bare or has a known unit, unlike "9 rules"."""
+    figure = parse_figure(cell)
+    return figure is not None and (not figure.unit or is_unit(figure.unit))
+
+
 def _is_word(cell: str, unit_below: str) -> bool:
     figure = parse_figure(cell)
     return not figure or (not unit_below and (cell[-1].isalpha() or figure.unit == "%"))
@@ -99,4 +115,4 @@ def _has_failed(row: SourceRow, header: SourceRow) -> bool:
 def _is_units(row: SourceRow) -> bool:
     units = [cell.strip("()[]") for cell in row.cells[1:] if not is_missing(cell.strip("()[]"))]
     fitting = sum(is_unit(unit) or not any(map(str.isalnum, unit)) for unit in units)
-    return not count_figures(units) and 2 * fitting > len(units)
+    return any(map(is_unit, units)) and not count_figures(units) and 2 * fitting > len(units)

@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from statistics import median
 from typing import Any
 
 from domain.errors import Cancelled
-from importers.blocks.converted import Converted, MarkupCell, heading, spanned_down, table_lines
+from importers.blocks.converted import Converted, spanned_down, table_lines
 from importers.reading import BadInput, Reading
 from importers.tables.cells import count_figures
 
@@ -15,11 +15,11 @@ MAX_PDF_BYTES = 50 * 1024**2
 MAX_PAGES = 200
 # Finding a table's rules takes time with the square of their number. A page with more holds a drawing.
 _MOST_RULES = 3000
-# In heights of the text: a wider gap parts two cells, and larger type is a title.
+# In heights of the text: a wider gap parts two cells.
 _CELL_GAP = 0.75
-_TITLE_SIZE = 1.12
 
 Word = dict[str, Any]
+Grid = list[list[str]]
 
 
 def is_pdf(reading: Reading) -> bool:
@@ -35,7 +35,7 @@ def convert(reading: Reading) -> Converted:
     # It logs each oddity of a font, which is nothing to the user.
     logging.getLogger("pdfminer").setLevel(logging.ERROR)
     lines: list[str] = []
-    grids: list[list[list[MarkupCell]]] = []
+    grids: list[Grid] = []
     try:
         with reading.document.open() as file, pdfplumber.open(file) as document:  # type: ignore[arg-type]
             if len(document.pages) > MAX_PAGES:
@@ -53,14 +53,13 @@ def convert(reading: Reading) -> Converted:
     return Converted("\n".join(lines) + "\n", if_empty="the PDF holds no table of figures")
 
 
-def _lines_of(page: Any, earlier: list[list[list[MarkupCell]]]) -> Iterator[str]:
+def _lines_of(page: Any, earlier: list[Grid]) -> Iterator[str]:
     """Adds its ruled tables to the `earlier` ones."""
     found = page.find_tables() if len(page.edges) <= _MOST_RULES else []
     tables = [table for table in found if len(table.rows) > 1 and len(table.columns) > 1]
     words = [word for word in page.extract_words(extra_attrs=["size"]) if word["upright"]]
-    usual = median([word["size"] for word in words] or [1])
     loose = [word for word in words if not any(_is_inside(word, table.bbox) for table in tables)]
-    pieces = list(_text_lines(loose, usual))
+    pieces = list(_text_lines(loose))
     for table in tables:
         earlier.append(_with_header(_grid(table), earlier[-1] if earlier else []))
         pieces.append((table.bbox[1], list(table_lines(earlier[-1]))))
@@ -68,14 +67,14 @@ def _lines_of(page: Any, earlier: list[list[list[MarkupCell]]]) -> Iterator[str]
         yield from own
 
 
-def _with_header(grid: list[list[MarkupCell]], previous: list[list[MarkupCell]]) -> list[list[MarkupCell]]:
+def _with_header(grid: Grid, previous: Grid) -> Grid:
     """A table that begins with figures goes on from the page before, and takes the header that it had there."""
+    goes_on = previous and len(previous[0]) == len(grid[0]) and not _is_wordy(grid[0])
+    return [*takewhile(_is_wordy, previous), *grid] if goes_on else grid
 
-    def has_figures(row: list[MarkupCell]) -> bool:
-        return 2 * count_figures(cell.text for cell in row[1:]) >= len(row[1:])
 
-    goes_on = previous and len(previous[0]) == len(grid[0]) and has_figures(grid[0])
-    return [*takewhile(lambda row: not has_figures(row), previous), *grid] if goes_on else grid
+def _is_wordy(row: Sequence[str]) -> bool:
+    return 2 * count_figures(row[1:]) < len(row[1:])
 
 
 def _is_inside(word: Word, box: Sequence[float]) -> bool:
@@ -83,22 +82,15 @@ def _is_inside(word: Word, box: Sequence[float]) -> bool:
     return bool(left <= word["x0"] <= right and top <= (word["top"] + word["bottom"]) / 2 <= bottom)
 
 
-def _grid(table: Any) -> list[list[MarkupCell]]:
-    """pdfplumber gives None for a place that a cell spans, from above or from the left."""
-    grid: list[list[MarkupCell]] = []
-    for row, texts in zip(table.rows, table.extract(), strict=True):
-        cells: list[MarkupCell] = []
-        right = 0.0
-        for index, (box, text) in enumerate(zip(row.cells, texts, strict=True)):
-            if box:
-                right = box[2]
-                cells.append(MarkupCell(text or ""))
-            elif cells and right > table.columns[index].bbox[0] + 1:
-                cells.append(cells[-1])
-            else:
-                cells.append(spanned_down(grid[-1][index], index) if grid else MarkupCell(""))
-        grid.append(cells)
-    return grid
+def _grid(table: Any) -> Grid:
+    """pdfplumber gives None for a place that a cell spans: from above, unless a cell to its left reaches it."""
+    grid: Grid = table.extract()
+    lefts = [column.bbox[0] for column in table.columns]
+    for (upper, lower), row in zip(pairwise(grid), table.rows[1:], strict=True):
+        for index, left in enumerate(lefts):
+            if not any(box[2] > left + 1 for box in row.cells[: index + 1] if box):
+                lower[index] = spanned_down(upper[index] or "", index)
+    return [[text or "" for text in row] for row in grid]
 
 
 def _cells_of(words: Sequence[Word]) -> list[Word]:
@@ -112,20 +104,16 @@ def _cells_of(words: Sequence[Word]) -> list[Word]:
     return cells
 
 
-def _text_lines(words: Sequence[Word], usual_size: float) -> Iterator[tuple[float, list[str]]]:
+def _text_lines(words: Sequence[Word]) -> Iterator[tuple[float, list[str]]]:
     """With the height of each on the page. A row that lacks cells is set under the widest row of its table."""
     from pdfplumber.utils.clustering import cluster_objects
 
+    usual_size = median([word["size"] for word in words] or [1])
     lines = map(_cells_of, cluster_objects(list(words), "bottom", usual_size / 2))
     for _, group in groupby(lines, key=lambda cells: len(cells) > 1):
         rows = list(group)
         widest = max(rows, key=len)
-        for row in rows:
-            size = row[0]["size"] / usual_size
-            if len(row) == 1 and size >= _TITLE_SIZE:
-                yield row[0]["top"], heading(1 if size >= 1.5 else 2, row[0]["text"])
-            else:
-                yield row[0]["top"], ["\t".join(_placed(row, widest))]
+        yield from ((row[0]["top"], ["\t".join(_placed(row, widest))]) for row in rows)
 
 
 def _placed(row: Sequence[Word], columns: Sequence[Word]) -> list[str]:

@@ -1,16 +1,13 @@
 """HTML as a browser shows it: a page, a piece of one from the clipboard, or tables inside Markdown."""
 
 import re
-from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
-from importers.blocks.converted import MAX_BYTES, Converted, MarkupCell, check_size, heading, spanned_down, table_lines
-from importers.blocks.locating import ruled_table
-from importers.blocks.splitting import raised, split
+from importers.blocks.converted import MAX_BYTES, Converted, check_size, heading, spanned_down, table_lines
+from importers.blocks.splitting import raised
 from importers.logs import unixbench
 from importers.reading import BadInput, Reading
-from importers.tables.grid import SourceTable
 
 _PAGE = re.compile(
     r"\s*(?:Version:\d[^<]{0,400})?(?:<\?xml[^>]*>\s*|<!--.{0,500}?-->\s*){0,5}"
@@ -19,6 +16,7 @@ _PAGE = re.compile(
 )
 _FRAGMENT = re.compile(r"\s*<(?:div|p|h[1-6]|table|pre|span|article|section|details|b|style)\b", re.IGNORECASE)
 _MARKDOWN = re.compile(r"^(?:#{1,6} \S|```|\|.*\|)", re.MULTILINE)
+_TABLE_START = re.compile(r"(?:\A|\n) *<table\b", re.IGNORECASE)
 _TABLE = re.compile(r"^ *<table\b(?:(?!<table\b).)*?</table>", re.IGNORECASE | re.MULTILINE | re.DOTALL)
 _NEEDS_CLOSING = re.compile(r"<(/?)(?:div|span|font|b|i|u|em|strong|small|big|center|ul|ol|blockquote|table)\b", re.I)
 # Parsing takes time with the square of their number.
@@ -35,10 +33,8 @@ _LINES = {"div", "li", "dt", "dd", "tr", "td", "th", "summary", "caption", "head
 
 
 def is_web_page(reading: Reading) -> bool:
-    if reading.document.size > MAX_BYTES:
-        return _is_html(reading.head)
-    has_markup = _is_html(reading.head) or ("<" in reading.head and re.search(r"(?im)^ *<table\b", reading.head))
-    return bool(has_markup) and not unixbench.HTML.recognise(reading)
+    has_table = reading.document.size <= MAX_BYTES and _TABLE_START.search(reading.head)
+    return bool(has_table or _is_html(reading.head)) and not unixbench.HTML.recognise(reading)
 
 
 def _is_html(text: str) -> bool:
@@ -49,7 +45,7 @@ def convert(reading: Reading) -> Converted:
     if reading.document.size > MAX_BYTES:
         raise BadInput(f"a web page may have up to {MAX_BYTES // 1024**2} MB")
     text = _without_cut_row(reading)
-    return Converted(_as_markdown(text[text.index("<") :])) if _is_html(text) else _with_tables_cut_out(text)
+    return Converted(_as_markdown(text[text.index("<") :]) if _is_html(text) else _TABLE.sub(_in_its_place, text))
 
 
 def _without_cut_row(reading: Reading) -> str:
@@ -62,25 +58,10 @@ def _without_cut_row(reading: Reading) -> str:
     return text[:row]
 
 
-def _with_tables_cut_out(text: str) -> Converted:
-    """Markdown keeps its lines, so that messages name those that an editor shows."""
-    tables = []
-    done = 0
-    line = 1
-    for found in _TABLE.finditer(text):
-        line += text.count("\n", done, found.start())
-        done = found.start()
-        tables += _table_in(found[0], line)
-    return Converted(_TABLE.sub(lambda found: "\n" * found[0].count("\n"), text), tables, text)
-
-
-def _table_in(markup: str, line: int) -> list[SourceTable]:
-    rows = list(split("\n".join(each for each in _as_markdown(markup).split("\n") if each.startswith("|")), "|"))
-    # Each row gets the line of its <tr>. They are counted from the end, since the rows of the header have become one.
-    starts = list(accumulate((piece.count("\n") for piece in re.split(r"(?i)<tr\b", markup)[:-1]), initial=line))
-    lines = [line, line, *([line] * len(rows) + starts)[2 - len(rows) :]]
-    tables = ruled_table(row._replace(line=number) for row, number in zip(rows, lines, strict=False))
-    return [replace(table, bottom=line + markup.count("\n")) for table in tables]
+def _in_its_place(table: re.Match[str]) -> str:
+    """A table inside Markdown, padded to the lines that it had, so that those below keep their numbers."""
+    text = _as_markdown(table[0])
+    return "\n" * max(table[0].count("\n") - text.count("\n"), 1) + text
 
 
 def _as_markdown(markup: str) -> str:
@@ -125,38 +106,32 @@ def _own_text(node: Any, before: str, *, verbatim: bool) -> str | None:
     if tag in ("sup", "sub") or re.search(r"(?i)vertical-align: *super", node.attributes.get("style") or ""):
         return raised(" ".join(node.text().split()), before)
     if re.fullmatch(r"h[1-6]", tag) and not node.css_first("table"):
-        return _lines(heading(int(tag[1]), node.text()))
+        return "\n".join(["", *heading(int(tag[1]), node.text()), ""])
     if tag == "pre" and not verbatim:
-        return _lines(["", "```", _text_of(node, verbatim=True).strip("\n").replace("```", ""), "```", ""])
+        return "\n\n```\n" + _text_of(node, verbatim=True).strip("\n").replace("```", "") + "\n```\n\n"
     # A table that holds tables or titles only lays out the page.
     if tag == "table" and not any(part.css_first("table, pre, h1, h2, h3") for part in node.iter()):
         captions = [" ".join(caption.text().split()) for caption in node.css("caption")]
-        return _lines(["", *captions, *table_lines(_grid(node))])
+        return "\n".join(["\n", *captions, *table_lines(_grid(node)), ""])
     return None
 
 
-def _lines(lines: list[str]) -> str:
-    return "\n" + "\n".join(lines) + "\n"
-
-
-def _grid(table: Any) -> list[list[MarkupCell]]:
+def _grid(table: Any) -> list[list[str]]:
     rows = table.css("tr")
-    grid: list[dict[int, MarkupCell]] = [{} for _ in rows]
+    grid: list[dict[int, str]] = [{} for _ in rows]
     size = 0
     for top, row in enumerate(rows):
         column = 0
         for element in (each for each in row.iter() if each.tag in ("td", "th")):
             while column in grid[top]:
                 column += 1
-            cell = MarkupCell(_text_of(element).strip(), element.tag == "th" or row.parent.tag == "thead")
+            text = _text_of(element).strip()
             width = _span(element, "colspan")
             for below in grid[top : top + _span(element, "rowspan")]:
-                spanned = cell if below is grid[top] else spanned_down(cell, column)
-                below.update(dict.fromkeys(range(column, column + width), spanned))
-                size += width
-            check_size(size)
-            column += width
-    return [[row.get(index) or MarkupCell("") for index in range(max(row, default=-1) + 1)] for row in grid]
+                below.update(dict.fromkeys(range(column, column + width), ""))
+                below[column] = text if below is grid[top] else spanned_down(text, column)
+                check_size(size := size + width)
+    return [[row.get(index, "") for index in range(max(row, default=-1) + 1)] for row in grid]
 
 
 def _span(element: Any, name: str) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from importers.blocks.converted import MAX_BYTES, Converted, MarkupCell, check_size, heading, spanned_down, table_lines
+from importers.blocks.converted import MAX_BYTES, Converted, check_size, heading, spanned_down, table_lines
 from importers.blocks.office import has_part, opened, shown_text, xml_of
 from importers.reading import BadInput, Reading
 
@@ -49,19 +49,17 @@ def _lines(parent: Any, levels: dict[str, int]) -> Iterator[str]:
             yield from shown_text(element).split("\n")
 
 
-def _grid(table: Any) -> list[list[MarkupCell]]:
-    grid: list[list[MarkupCell]] = []
+def _grid(table: Any) -> list[list[str]]:
+    grid: list[list[str]] = []
     size = 0
     for row in table.iterchildren(f"{_W}tr"):
-        of_row = _properties(row, "trPr")
-        cells = [MarkupCell("") for _ in range(int(of_row.get("gridBefore", "0")[:2]))]
+        cells = [""] * int(_properties(row, "trPr").get("gridBefore", "0")[:2])
         for element in row.iterchildren(f"{_W}tc"):
             of_cell = _properties(element, "tcPr")
-            cell = MarkupCell("\n".join(map(shown_text, element.iter(f"{_W}p"))), "tblHeader" in of_row)
+            text = "\n".join(map(shown_text, element.iter(f"{_W}p")))
             if of_cell.get("vMerge") in ("on", "continue") and grid and len(cells) < len(grid[-1]):
-                cell = spanned_down(grid[-1][len(cells)], len(cells))
-            cells += [cell] * int(of_cell.get("gridSpan", "1")[:2])
+                text = spanned_down(grid[-1][len(cells)], len(cells))
+            cells += [text, *[""] * (int(of_cell.get("gridSpan", "1")[:2]) - 1)]
         grid.append(cells)
-        size += len(cells)
-        check_size(size)
+        check_size(size := size + len(cells))
     return grid

@@ -165,8 +165,6 @@ def word_table(*rows):
             "<table><tr><td>a<td rowspan=2>4<td rowspan=2>on<td rowspan=2>7<tr></table>",
             ["| a | 4 | on | 7 |", "|  | 4 | on |  |"],
         ),
-        ("<table><tr><td>a<td>b<tr><td><th>c<tr><td>x<td>1</table>", ["| a | b / c |", "| x | 1 |"]),
-        ("<table><thead><tr><td>a<td>b<tr><td>c<td>d<tbody><tr><td>x<td>1</table>", ["| a / c | b / d |", "| x | 1 |"]),
         ("<table><tr><th>a<th>b<tr><th>c<th>d</table>", ["| a | b |", "| c | d |"]),
         ("<table><tr><th>a<th>b<tr><th colspan=2>c<tr><td>x<td>1</table>", ["| a | b |", "| c |  |", "| x | 1 |"]),
         ("10<sup>*</sup> 5<sup>2.5</sup> H<sub>2.5</sub> 5<sup>th</sup>", ["10 5 / 2.5 H2.5 5th"]),
@@ -174,6 +172,25 @@ def word_table(*rows):
 )
 def test_a_page_as_text(markup, lines):
     assert shown(f"<html><body>{markup}".encode()) == lines
+
+
+@pytest.mark.parametrize(
+    ("header", "headings"),
+    [
+        ("<th><th>None<th>Wren<tr><th><th>time<th>time", ("", "None / time", "Wren / time")),
+        ("<th rowspan=2>Test<th colspan=2>Wren<tr><th>1<th>2", ("Test", "Wren / 1", "Wren / 2")),
+        ("<th><th colspan=2>Wren<tr><th>Threads<th>1<th>2", ("Threads", "Wren / 1", "Wren / 2")),
+        ("<th><th colspan=2>Wren<tr><th>Thing<th>cold<th>warm", ("Thing", "Wren / cold", "Wren / warm")),
+        ("<th><th colspan=2>A<tr><th><th colspan=2>B<tr><th><th>c<th>d", ("", "A / B / c", "A / B / d")),
+        ("<th>Test<th colspan=2>Wren<tr><td>a<td>failed<td>failed", ("Test", "Wren", "")),
+        ("<th>Part<th>None<th>Wren<tr><td>Hardware<td>old<td>new", ("Part", "None", "Wren")),
+        ("<th>Test<th>None<th>Wren<tr><td>a<td>✅<td>✅", ("Test", "None", "Wren")),
+        ("<th>Test<th>None<th>Wren<tr><td><td>1<td>2", ("Test", "None", "Wren")),
+    ],
+)
+def test_the_rows_of_a_header_become_one(header, headings):
+    (grid,) = read_bytes(f"<table><tr>{header}<tr><td>x<td>3<td>4</table>".encode()).grids
+    assert grid.rows[0][1] == headings
 
 
 def test_blocks_of_a_page_make_no_empty_lines_but_paragraphs_do():
