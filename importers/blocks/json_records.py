@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from statistics import mode
 from typing import Any
 
 import orjson
@@ -18,6 +19,7 @@ MOST_LEVELS = 8
 _MOST_REPEATS = 30
 
 FlatRecord = dict[str, str]
+Keys = tuple[str, ...]
 
 
 def is_json(text: str) -> bool:
@@ -28,7 +30,7 @@ def as_tables(text: str, reading: Reading) -> Converted | None:
     """None for a text that is not JSON, or that holds no list of records with figures."""
     by_path = defaultdict(list)
     cells = 0
-    for path, record in _records(_parsed(text, reading) if is_json(text) else None, (), {}):
+    for path, record in _records(_parsed(text, reading) if is_json(text) else [], (), {}, is_root=True):
         by_path[path].append(record)
         check_size(cells := cells + len(record))
     return tables_of(by_path)
@@ -42,7 +44,7 @@ def lone_record(text: str) -> list[FlatRecord]:
     return []
 
 
-def tables_of(by_path: Mapping[tuple[str, ...], Sequence[FlatRecord]]) -> Converted | None:
+def tables_of(by_path: Mapping[Keys, Sequence[FlatRecord]]) -> Converted | None:
     """A table for each list of records that has figures, under its path as a heading."""
     lines: list[str] = []
     tables = []
@@ -71,7 +73,7 @@ def _parsed(text: str, reading: Reading) -> Any:
             records += [orjson.loads(line)] if line.strip() else []
         except orjson.JSONDecodeError:
             if not records:
-                return None
+                return []
             broken.append(number)
     if broken:
         more = f" ({len(broken):,} such lines)" if broken[1:] else ""
@@ -79,16 +81,21 @@ def _parsed(text: str, reading: Reading) -> Any:
     return records
 
 
-def _members(value: Any) -> list[tuple[str, dict[str, Any]]]:
-    """The records of a list, or the like records of an object with their keys; none for anything else."""
-    if isinstance(value, list):
-        return [("", each) for each in value if isinstance(each, dict)]
+def _members(value: Any, *, is_root: bool = False) -> list[tuple[str, dict[str, Any]]]:
+    """The records of a list, or the like records of an object with their keys.
+
+    At the root, a third of the members may be others that have no field in common with them, such as "meta".
+    """
     if not isinstance(value, dict):
+        return [("", each) for each in value if isinstance(each, dict)]
+    groups = {key: each if isinstance(each, list) else [each] for key, each in value.items() if not _is_text(each)}
+    members = [(key, each) for key, own in groups.items() for each in own]
+    if len(groups) < 2 or not members or not all(isinstance(each, dict) for _, each in members):
         return []
-    groups = [(key, each if isinstance(each, list) else [each]) for key, each in value.items() if not _is_text(each)]
-    members = [(key, each) for key, own in groups for each in own]
-    are_like = all(isinstance(each, dict) and each.keys() == members[0][1].keys() for _, each in members)
-    return members if are_like and len(groups) > 1 else []
+    usual = mode(frozenset(each) for _, each in members)
+    like = [(key, each) for key, each in members if not is_root or usual & each.keys()]
+    are_like = all(each.keys() == usual for _, each in like)
+    return like if are_like and 3 * len(dict(like)) >= 2 * len(groups) else []
 
 
 def _is_text(value: object) -> bool:
@@ -96,11 +103,12 @@ def _is_text(value: object) -> bool:
     return isinstance(value, str) and not count_figures([value])
 
 
-def _records(value: Any, path: tuple[str, ...], shared: FlatRecord) -> Iterator[tuple[tuple[str, ...], FlatRecord]]:
+def _records(value: Any, path: Keys, shared: FlatRecord, *, is_root: bool = False) -> Iterator[tuple[Keys, FlatRecord]]:
+    """The innermost records, each with the keys that lead to its list."""
     level = sum(name.startswith("key") for name in shared)
     if len(path) + level > MOST_LEVELS:
         return
-    members = _members(value)
+    members = _members(value, is_root=is_root)
     if isinstance(value, dict):
         shared = {one_line(key): one_line(each) for key, each in value.items() if _is_text(each)} | shared
     for key, member in members:
@@ -109,9 +117,10 @@ def _records(value: Any, path: tuple[str, ...], shared: FlatRecord) -> Iterator[
         # The figures of an outer record are its own. Whole numbers may be a load, though.
         outer = names | {name: cell for name, cell in own.items() if not isinstance(cell, Exact) or cell.isdigit()}
         yield from list(_records(member, path, outer)) or [(path, names | own)]
-    if isinstance(value, dict) and not members:
+    if isinstance(value, dict):
+        taken = dict(members)
         for key, each in value.items():
-            if isinstance(each, dict | list):
+            if key not in taken and isinstance(each, dict | list):
                 yield from _records(each, (*path, one_line(key)), shared)
 
 

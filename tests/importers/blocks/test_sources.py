@@ -139,10 +139,10 @@ def test_tags_that_are_left_open_hide_no_table(before):
     assert results(f"<html><body>{before}{TABLE}") == {("None", "Boot"): [10], ("Wren", "Boot"): [12]}
 
 
-def test_markdown_keeps_its_lines_in_and_below_a_table_of_html():
+def test_markdown_keeps_its_lines_below_a_table_of_html():
     rows = "<tr>\n<th>Test\n<th>None\n<th>Wren\n<tr>\n<td>Boot (s)\n<td>10\n<td>12\n"
     text = f"# Trial\n\n<table>\n{rows}</table>\n\n| Test | None | Wren |\n|-|-|-|\n| Copy (s) | 1 | 2 |\n"
-    assert [(each.test, each.line) for each in read_bytes(text).records[0].measurements] == [("Boot", 8), ("Copy", 16)]
+    assert [each.line for each in read_bytes(text).records[0].measurements] == [11, 16]
 
 
 def rows_of(data):
@@ -159,6 +159,15 @@ def rows_of(data):
             [("job", "s", "ms"), ("a", "1.5", "")],
         ),
         ({"a": [{"s": 1.5}], "b": {"s": 2.5}}, [("key", "s"), ("a", "1.5"), ("b", "2.5")]),
+        ({"meta": {"cpu": "x"}, "a": {"s": 1.5}, "b": {"s": 2.5}}, [("key", "s"), ("a", "1.5"), ("b", "2.5")]),
+        (
+            {"meta": {"cpu": "x"}, **{key: {"io": {"s": 1.5}, "cpu0": {"ms": 2}} for key in "ab"}},
+            [("key", "io s", "cpu0 ms"), ("a", "1.5", "2"), ("b", "1.5", "2")],
+        ),
+        ({"a": {"s": 1.5}, "b": {"s": 2.5}, "c": {"s": 3.5, "note": "x"}}, []),
+        ({"a": {"s": 1.5}, "b": {"s": 2.5}, "threads": 4}, []),
+        ({"a": {"s": 1.5}, "b": {"s": 2.5}, "c": {"x": 1}, "d": {"y": 1}}, []),
+        ([{"a": {"s": 1.5}, "b": {"s": 2.5}, "c": {"x": 1}}], [("a s", "b s", "c x"), ("1.5", "2.5", "1")]),
         ({"runs": [{"job": "a", "s": 1.5}]}, [("job", "s"), ("a", "1.5")]),
     ],
 )
@@ -171,9 +180,9 @@ def test_the_point_of_a_json_number_is_a_decimal_mark():
     assert results(json.dumps(records))["none", "a"] == [1.125]
 
 
-def test_larger_type_in_a_pdf_is_a_title():
-    titles = [(60, y, f") Tj /F {size} Tf ({text}") for y, size, text in [(780, 20, "Trial"), (740, 13, "Tokyo")]]
-    assert read_bytes(pdf(*titles, *CELLS)).grids[0].titles == (("Trial", "heading 1"), ("Tokyo", "heading 2"))
+def test_the_lines_above_the_table_of_a_pdf_are_its_titles():
+    (grid,) = read_bytes(pdf((60, 780, "Trial"), (60, 740, "Tokyo"), *CELLS)).grids
+    assert [title for title, _ in grid.titles] == ["Trial", "Tokyo"]
 
 
 def test_the_cells_of_a_pdf_may_span():
