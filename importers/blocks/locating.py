@@ -8,25 +8,24 @@ from itertools import pairwise, zip_longest
 from domain.importing.headings import role_of
 from domain.study.catalogue import name_key
 from domain.study.recipe import NAMING_ROLES
-from domain.study.units import is_unit
-from importers.blocks.headers import header_among, headings_of, heads_figures, is_result, ruled_header
+from domain.study.units import direction_of_unit, is_unit
+from importers.blocks.headers import header_among, headings_of, heads_figures, is_measure, is_result, ruled_header
 from importers.blocks.splitting import SPACE, SPACES
 from importers.reading import Reading
 from importers.tables.cells import count_figures, parse_figure
 from importers.tables.grid import SourceRow, SourceTable, watched
 
 _RULE = re.compile(r"[-=:+|_─━═┼├┤┌┐└┘┬┴ ]+|sep=.?")
+# The marks of a list, a command, a tree, a setting or a sentence, which spaces and commas cut up as they do a header.
+_PUNCTUATION = re.compile(
+    r'^(?:[-*+>$=|→・]+|\d+\.)(?: |$)|^[│├└"<]|^--?[a-z]'
+    r"|[:：,]$|: | = |^[^(]*\)$|^[^)]*\([^)]*$"
+)
 
 
 def find_tables(rows: Iterable[SourceRow], delimiter: str, reading: Reading) -> list[SourceTable]:
     sections = _sections([row for row in rows if not _RULE.fullmatch("".join(row.cells))], delimiter, reading)
     return [table for section in sections for table in map(_fitted, _side_by_side(section)) if _is_credible(table)]
-
-
-def without_notes(tables: list[SourceTable]) -> list[SourceTable]:
-    """Beside a wider table, pairs such as "Fans, 3" are notes."""
-    results = [table for table in tables if len(table.headings) > 2 or any(map(_names_rows, table.headings))]
-    return results if any(len(table.headings) > 2 for table in tables) else tables
 
 
 def ruled_table(rows: Iterable[SourceRow]) -> list[SourceTable]:
@@ -36,8 +35,7 @@ def ruled_table(rows: Iterable[SourceRow]) -> list[SourceTable]:
         return []
     header = ruled_header(filled)
     table = _fitted(_opened(header, "|", filled[len(header) :]))
-    figures = map(parse_figure, table.headings[1:])
-    table.doubtful = all(figure and (not figure.unit or is_unit(figure.unit)) for figure in figures)
+    table.doubtful = all(map(is_measure, table.headings[1:]))
     has_figures = any(count_figures(row.cells[1:]) for row in (*table.rows, *table.misfits))
     return [table] if has_figures and len(table.headings) > 1 else []
 
@@ -55,8 +53,9 @@ def _sections(rows: Sequence[SourceRow], delimiter: str, reading: Reading) -> li
     apart = True
     for row, below in watched(list(pairwise([*(row for row in rows if any(row.cells)), SourceRow(0, ())])), reading):
         current = tables[-1].headings if tables and not tables[-1].doubtful else ()
-        apart = apart or _is_title(row) or row.line in after_gap
-        if not _holds_results(row, below, above, current, apart=apart):
+        is_title = _is_title(row)
+        apart = apart or is_title or row.line in after_gap
+        if is_title or not _holds_results(row, below, above, current, apart=apart):
             above.append(row)
             continue
         if above or not tables:
@@ -73,9 +72,7 @@ def _sections(rows: Sequence[SourceRow], delimiter: str, reading: Reading) -> li
 def _holds_results(
     row: SourceRow, below: SourceRow, above: Sequence[SourceRow], current: Sequence[str], *, apart: bool
 ) -> bool:
-    """False for a title, a note or a header. `current` are the headings of the table that it would continue."""
-    if _is_title(row):
-        return False
+    """False for a note or a header. `current` are the headings of the table that it would continue."""
     if not apart and len(row.filled) <= len(current):
         return any(map(parse_figure, row.cells)) or all(map(is_result, row.cells[1:]))
     has_header = any(len(each.filled) >= len(row.filled) for each in above[-1:])
@@ -86,21 +83,31 @@ def _holds_results(
 def _begin(tables: list[SourceTable], above: list[SourceRow], row: SourceRow, delimiter: str, *, apart: bool) -> None:
     """Opens a table for the figures of `row`, or gives the rows `above` to the table that they interrupt."""
     header = header_among(above, may_span=delimiter not in SPACES)
-    if not header and not tables:
-        tables.append(SourceTable(row.line, row.cells, delimiter, doubtful=True))
-        return
     if header and tables and _same_names(headings_of(header), tables[-1].headings):
         above = [SourceRow(row.line, tables[-1].headings), *(each for each in above if each.line > header[-1].line)]
-    elif header and (not tables or _ends_table(header, tables[-1], apart=apart)):
-        tables.append(_opened(header, delimiter, []))
+    elif not tables or _ends_table(header, row, tables[-1], apart=apart):
+        if header and not _is_sentence(header[0].cells, row.cells, delimiter):
+            tables.append(_opened(header, delimiter, []))
+        else:
+            tables.append(SourceTable(row.line, row.cells, delimiter, doubtful=True))
     tables[-1].rows += [each for each in above if each.line > tables[-1].line]
 
 
-def _ends_table(header: Sequence[SourceRow], table: SourceTable, *, apart: bool) -> bool:
-    """True if this is another table's header, and not a row of this one in which each result says "failed"."""
+def _ends_table(header: Sequence[SourceRow], row: SourceRow, table: SourceTable, *, apart: bool) -> bool:
+    """True if this row, with any header above it, begins another table."""
+    if not header:
+        # Only their shape holds together the rows of a table that has no header.
+        return table.doubtful and apart and list(map(is_result, row.cells)) != list(map(is_result, table.headings))
+    # What looks like a header may be a row in which each result says "failed".
     names = header[0].filled
     is_alike = name_key(header[0].cells[0]) == name_key(table.headings[0])
     return table.doubtful or is_alike or len(header) > 1 or (apart and len(set(names)) == len(names))
+
+
+def _is_sentence(cells: Sequence[str], below: Sequence[str], delimiter: str) -> bool:
+    """True if these are no headings for the row below, but the pieces of some other line."""
+    may_be_chance = delimiter in SPACES or (delimiter in (",", ";") and len(cells) != len(below))
+    return may_be_chance and any(map(_PUNCTUATION.search, cells)) and not _names_rows(cells[0])
 
 
 def _same_names(cells: Iterable[str], headings: Iterable[str]) -> bool:
@@ -123,10 +130,8 @@ def _side_by_side(table: SourceTable) -> list[SourceTable]:
         for heading, cells in zip(table.headings, columns, strict=False)
     )
     starts = [found.end() for found in re.finditer("9[ah]* +(?=a9)", kinds)]
-    if not starts:
-        return [table]
     spans = enumerate(pairwise([0, *starts, None]), start=1)
-    return [_one_abreast(table, number, slice(start, end)) for number, (start, end) in spans]
+    return [_one_abreast(table, number, slice(start, end)) for number, (start, end) in spans] if starts else [table]
 
 
 def _one_abreast(table: SourceTable, number: int, columns: slice) -> SourceTable:
@@ -207,17 +212,20 @@ def _is_credible(table: SourceTable) -> bool:
         return True
     # It takes a column of figures, and two rows unless a heading or more such columns vouch for one.
     numeric = sum(2 * count_figures(table.column(i)) > len(table.rows) for i in range(len(table.headings)))
-    least = 1 if is_named or (numeric > 1 and table.delimiter != SPACE) else 2
-    return numeric > 0 and measured >= max(least, len(table.misfits))
+    if table.delimiter == SPACE and not is_named:
+        # Any line falls into words, so half of them must be figures.
+        return 2 * numeric >= len(table.headings) and measured >= max(2, len(table.misfits))
+    return numeric > 0 and measured >= max(1 if is_named or numeric > 1 else 2, len(table.misfits))
 
 
 def _is_chatter(table: SourceTable) -> bool:
     """True if the first row of a table without a header is a line such as "Compiled 120 files, 3 warnings"."""
-    if table.delimiter in SPACES and not all(map(parse_figure, table.headings[1:])):
-        return True
-    units = [figure.unit for figure in map(parse_figure, table.headings) if figure]
-    wordy = sum(not is_result(cell) for cell in table.headings)
-    return any(len(unit) > 3 and not is_unit(unit) for unit in units) or wordy > max(len(units), 1) + 1
+    name, *cells = table.headings
+    units = [figure.unit for figure in map(parse_figure, cells) if figure]
+    is_counting = any(len(unit) > 3 and not is_unit(unit) for unit in units)
+    may_have_words = table.delimiter not in SPACES or any(map(direction_of_unit, units))
+    is_wordy = sum(not is_result(cell) for cell in cells) > (max(len(units), 1) if may_have_words else 0)
+    return is_counting or is_wordy or _is_sentence((name.removesuffix(":"), *cells), (), table.delimiter)
 
 
 def _names_rows(heading: str) -> bool:

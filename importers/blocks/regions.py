@@ -5,20 +5,22 @@ from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
 
+from domain.importing.blocks import headings_in
 from importers.blocks.cut_rows import without_cut_row
+from importers.blocks.headers import is_measure
 from importers.blocks.labelled import labelled_tables
 from importers.blocks.locating import find_tables, ruled_table
 from importers.blocks.outline import Outline, Span, between
 from importers.blocks.splitting import DELIMITERS, SPACES, split
-from importers.blocks.unwrapping import is_wrapped, unwrapped_tables
-from importers.reading import HEAD_BYTES, BadInput, Reading
+from importers.blocks.unwrapping import unwrapped_tables
+from importers.reading import BadInput, Reading
 from importers.tables.cells import count_figures
 from importers.tables.grid import SourceRow, SourceTable
 
 # Fenced text in any other language is a program or its settings.
 _OUTPUT_LANGUAGE = re.compile(r"|te?xt|plain(?:text)?|console|log|output|[ct]sv|(?:ba)?sh|shell")
 # A line of a chart that is drawn in characters.
-_BAR = re.compile(r"\d \|={2,}\s*$|[█░▒▓]{2}")
+_BAR = re.compile(r"\|={2,}\s*$|[█░▒▓]{2}|\|■")
 # How many kinds of table one stretch of lines is searched for.
 _MOST_ROUNDS = 3
 # Enough to tell which delimiter a long table has.
@@ -37,7 +39,20 @@ def tables_of_text(outline: Outline, taken: Container[int], reading: Reading) ->
         if is_free:
             numbers = list(group)
             tables += _tables_in(outline, (numbers[0], numbers[-1]), reading, _MOST_ROUNDS)
-    return sorted(tables, key=lambda table: table.line)
+    return tables if tables or taken else _bare_figures(outline)
+
+
+def _bare_figures(outline: Outline) -> list[SourceTable]:
+    """The grid of a text that is no more than one column of figures under any title, or one row of them."""
+    rows = [SourceRow(number, (line.strip(),)) for number, line in enumerate(outline.lines) if line.strip()]
+    if rows[1:] and all(is_measure(row.cells[0]) for row in rows[1:]):
+        column = SourceTable(rows[0].line, rows[0].cells, "\t", rows[1:], doubtful=is_measure(rows[0].cells[0]))
+        return without_cut_row([column], outline)
+    for delimiter in DELIMITERS if len(rows) == 1 else ():
+        row = next(_rows(outline, rows[0].line, rows[0].line, delimiter))
+        if 2 * count_figures(row.cells) > len(row.cells) > 2:
+            return [SourceTable(row.line, headings_in([row.cells], ()), delimiter, [row])]
+    return []
 
 
 def _may_hold_results(outline: Outline, number: int) -> bool:
@@ -54,8 +69,7 @@ def _tables_in(outline: Outline, span: Span, reading: Reading, rounds: int) -> I
     lines = outline.lines[first : last + 1]
     if not rounds or not any(re.search(r"\d", line) for line in lines):
         return
-    if not (tables := labelled_tables(lines, first)):
-        tables = unwrapped_tables(lines, first) if is_wrapped(lines) else _delimited(outline, span, reading)
+    tables = labelled_tables(lines, first) or unwrapped_tables(lines, first) or _delimited(outline, span, reading)
     yield from tables
     for rest in between(first, last, sorted((each.first_line, each.last_line) for each in tables)) if tables else ():
         yield from _tables_in(outline, rest, reading, rounds - 1)
@@ -64,8 +78,8 @@ def _tables_in(outline: Outline, span: Span, reading: Reading, rounds: int) -> I
 def _delimited(outline: Outline, span: Span, reading: Reading) -> list[SourceTable]:
     """The tables by the delimiter that finds the most figures in the first lines. Spaces are the last resort."""
     first, last = span
-    head = "\n".join(outline.lines[first : min(last + 1, first + _SAMPLE_LINES)])[:HEAD_BYTES].replace("│", "|")
-    end = last if len(head) < HEAD_BYTES and last < first + _SAMPLE_LINES else first + max(head.count("\n") - 1, 1)
+    end = min(last, first + _SAMPLE_LINES)
+    head = outline.text(first, end).replace("│", "|")
     best: list[SourceTable] = []
     for delimiters in (DELIMITERS, SPACES):
         for delimiter in (each for each in delimiters if each[0] in head):
