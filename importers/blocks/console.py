@@ -44,8 +44,7 @@ class OutputCutter:
     def outputs(self) -> list[Output]:
         """A sure cut may lose no figure. A likely one may lose nothing at all."""
         outline = self._outline
-        tables = [span for span in outline.ruled_spans() if self._measured.isdisjoint(range(span[0], span[1] + 1))]
-        sure = sorted([*tables, *((number, number) for number in self._sure_lines())])
+        sure = sorted([*outline.ruled_spans(), *((number, number) for number in self._sure_lines())])
         likely = list(self._likely_cuts({n for first, last in sure for n in range(first, last + 1)}))
         found: list[Output] = []
         for first, last in self._divided(1, outline.last, sure, _figures):
@@ -159,15 +158,13 @@ def _figures(reading: Reading) -> Iterator[Hashable]:
 
 
 def _facts(reading: Reading) -> Iterator[Hashable]:
-    # A test that the user names is told from its neighbours by its command, and alone needs none.
-    named = bool(reading.options.test)
     yield from (problem.message for problem in reading.problems if not problem.warning)
     for record in reading.records:
         yield from (*record.environment.items(), *record.tags.items())
         yield from (series.name for series in record.series)
         for m in record.measurements:
             if m.test != metrics.RESOURCES:
-                yield m.line, "" if named else m.test, m.metric, m.value, m.load
+                yield m.line, m.test, m.metric, m.value, m.load
 
 
 def _flaws(reading: Reading) -> int:

@@ -163,23 +163,15 @@ def _nearest(group: list[Title]) -> list[Title]:
 
 
 def _kept(labels: list[Title], group: list[Title]) -> list[Title]:
-    """The labels that still hold. Each new one ends an old one of its style, and all that stood below that."""
-    labels = [title for title in labels if title.style != CAPTION]
-    group = [title for title in group if title.style != CAPTION]
-    floor = max((index + 1 for index, title in enumerate(labels) if title.style != PLAIN), default=0)
-    end = len(labels)
-    for style, count in Counter(title.style for title in group).items():
-        alike = [i for i, title in enumerate(labels) if title.style == style and (style != PLAIN or i >= floor)]
-        end = min([end, *alike[-count:]])
-    if end == len(labels) and group:
-        # A label of a new style stands beside the last plain one rather than under it.
-        return labels[: max(floor, end - 1)]
-    # Plain labels that come first in the group end as many above that place.
-    above = next((index for index, title in enumerate(group) if title.style != PLAIN), 0)
-    while above and end and labels[end - 1].style == PLAIN:
-        above -= 1
-        end -= 1
-    return labels[:end]
+    """The labels that still hold. A new one ends the old one of its style and all below that, or else a plain one."""
+    kept = [title for title in labels if title.style != CAPTION]
+    for new in reversed(group):
+        styles = [title.style for title in kept]
+        if new.style != PLAIN and new.style in styles:
+            kept = kept[: styles.index(new.style)]
+        elif new.style != CAPTION and styles[-1:] == [PLAIN]:
+            kept.pop()
+    return kept
 
 
 def _captions_below(outline: Outline, spans: Sequence[Span]) -> dict[int, int]:
