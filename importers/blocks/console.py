@@ -36,7 +36,7 @@ class OutputCutter:
         """`whole` is what the tools' formats found in the text as one piece."""
         self._outline = outline
         self._whole = whole
-        self._measured = {m.line for record in whole.records for m in record.measurements if m.line}
+        self._measured = {m.line for record in whole.records for m in record.measurements}
         self._pieces = {(1, outline.last): whole}
         self._allowance = _MOST_READINGS * max(outline.last, 1000)
         self._tools_own: set[str] = set()
@@ -82,7 +82,7 @@ class OutputCutter:
                 continue
             begins = outline.kinds[number - 1] != "text" or number - 1 in taken
             if kind == "prose":
-                if begins or not line.isascii() or line.rstrip().endswith(":"):
+                if begins or _stands_out(line):
                     yield number, number
             elif end := self._end_of_other_results(number, begins):
                 done = end
@@ -105,14 +105,14 @@ class OutputCutter:
 
     def _is_label(self, number: int, begins: bool) -> bool:
         above, line, below = (*self._outline.lines[number - 1 : number + 2], "")[:3]
-        # A tool indents what stands under its own headings.
-        heads_indented = bool(re.match(r"\s+\S", below))
-        if (heads_indented and number not in self._outline.code) or is_command(above) or not (label := label_of(line)):
+        if is_command(above) or not (label := label_of(line)):
             return False
-        marked = label.style != PLAIN or line.rstrip().endswith(":") or not line.isascii()
         # A few words are a label too, but not a closing line such as "iperf Done."
         is_brief = begins and len(line.split()) <= 4 and not line.rstrip().endswith(".")
-        return (marked and not heads_indented) or is_brief
+        # A tool indents what stands under its own headings.
+        if re.match(r"\s+\S", below):
+            return is_brief and number in self._outline.code
+        return is_brief or label.style != PLAIN or _stands_out(line)
 
     def _divided(self, first: int, last: int, cuts: Sequence[Span], needed: Facts) -> list[Span]:
         """Makes the cuts that lose nothing needed. All at once will usually do."""
@@ -144,16 +144,19 @@ class OutputCutter:
         return self._pieces[first, last]
 
 
+def _stands_out(line: str) -> bool:
+    """True for a line that introduces something, or is in a language that tools do not print."""
+    return line.rstrip().endswith(":") or not line.isascii()
+
+
 def _heads_a_table(line: str) -> bool:
-    cells = re.split(r"\s*[\t|,;]\s*|\s{2,}", line.strip(" |")) if has_cells(line) else line.split()
-    if not 2 <= len(cells) <= 30 or ": " in line:
-        return False
-    compares = len(cells) > 2 and any(map(could_be_baseline, cells[1:]))
-    return compares or (role_of(cells[0]) or ("",))[0] in ("test", "product")
+    corner, *names = re.split(r"\s*[\t|,;]\s*|\s{2,}", line.strip(" |")) if has_cells(line) else line.split()
+    compares = len(names) > 1 and any(map(could_be_baseline, names))
+    return compares or (bool(names) and (role_of(corner) or ("",))[0] in ("test", "product"))
 
 
 def _figures(reading: Reading) -> Iterator[Hashable]:
-    yield from (problem.message for problem in reading.problems if not (problem.warning or reading.records))
+    yield from (problem.message for problem in reading.problems if not reading.records)
     yield from ((m.line, m.value) for run in reading.records for m in run.measurements if m.test != metrics.RESOURCES)
 
 

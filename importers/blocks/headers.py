@@ -67,8 +67,10 @@ def headings_of(header: Sequence[SourceRow]) -> tuple[str, ...]:
     units = [cell.strip("()[]-") for cell in levels[-1]]
     # Spaces and copying drop the empty first cell of either row.
     names = ("", *names) if len(header[-1].filled) > len(names) else names
-    units = units if is_unit(units[0]) and len(units) < len(names) else units[1:]
-    pairs = list(zip(names, ["", *units, *[""] * len(names)], strict=False))
+    units = ["", *units] if is_unit(units[0]) and len(units) < len(names) else units
+    # Under a corner stands the name of the row of units, or the unit of the whole table.
+    units[0] = units[0] if is_unit(units[0]) and names[0] and not role_of(names[0]) else ""
+    pairs = list(zip(names, [*units, *[""] * len(names)], strict=False))
     if any(is_unit(unit) and not name for name, unit in pairs):
         return joined_headings(levels)
     return tuple(f"{name} ({unit})" if unit and not parse_heading(name).unit else name for name, unit in pairs)
@@ -106,13 +108,13 @@ def _is_word(cell: str, unit_below: str) -> bool:
 
 def _has_failed(row: SourceRow, header: SourceRow) -> bool:
     """True if the row is one of results under that header, though none of them can be read."""
-    if row.cells[0] and not any(map(role_of, row.filled)) and sum(bool(role_of(cell)) for cell in header.filled) > 1:
+    if not any(map(role_of, row.filled)) and sum(bool(role_of(cell)) for cell in header.filled) > 1:
         return len(header.filled) >= len(row.filled)
     are_results = all(is_result(cell) or _UNREADABLE_FIGURE.match(cell) for cell in row.filled[1:])
     return are_results and len(header.filled) >= len(row.filled) - 1
 
 
 def _is_units(row: SourceRow) -> bool:
-    units = [cell.strip("()[]") for cell in row.cells[1:] if not is_missing(cell.strip("()[]"))]
-    fitting = sum(is_unit(unit) or not any(map(str.isalnum, unit)) for unit in units)
-    return any(map(is_unit, units)) and not count_figures(units) and 2 * fitting > len(units)
+    """True if most of the cells that have words are units."""
+    worded = [cell.strip("()[]") for cell in row.cells[1:] if re.search(r"[\w%]", cell)]
+    return not count_figures(worded) and 2 * sum(map(is_unit, worded)) > len(worded)

@@ -90,7 +90,7 @@ def _members(value: Any, *, is_root: bool = False) -> list[tuple[str, dict[str, 
         return [("", each) for each in value if isinstance(each, dict)]
     groups = {key: each if isinstance(each, list) else [each] for key, each in value.items() if not _is_text(each)}
     members = [(key, each) for key, own in groups.items() for each in own]
-    if len(groups) < 2 or not members or not all(isinstance(each, dict) for _, each in members):
+    if len(dict(members)) < 2 or not all(isinstance(each, dict) for _, each in members):
         return []
     usual = mode(frozenset(each) for _, each in members)
     like = [(key, each) for key, each in members if not is_root or usual & each.keys()]

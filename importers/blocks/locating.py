@@ -111,7 +111,7 @@ def _is_sentence(cells: Sequence[str], below: Sequence[str], delimiter: str) -> 
 
 
 def _same_names(cells: Iterable[str], headings: Iterable[str]) -> bool:
-    return [name_key(cell) for cell in cells if cell] == [name_key(cell) for cell in headings if cell]
+    return name_key(" ".join(cells)) == name_key(" ".join(headings))
 
 
 def _is_title(row: SourceRow) -> bool:

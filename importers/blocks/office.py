@@ -58,7 +58,7 @@ def shown_text(paragraph: Any) -> str:
     text = ""
     for run in paragraph.iter("{*}r"):
         parts = [(each.tag.rpartition("}")[2], each) for each in run]
-        font = switched_on(switch for name, each in parts if name == "rPr" for switch in each)
+        font = switched_on(run.iterfind("{*}rPr/*"))
         if font.isdisjoint(_WITHDRAWN):
             own = "".join((each.text or "") if name == "t" else _CHARACTERS.get(name, "") for name, each in parts)
             text += raised(own, text) if "vertAlign" in font else own

@@ -84,13 +84,13 @@ def _is_inside(word: Word, box: Sequence[float]) -> bool:
 
 def _grid(table: Any) -> Grid:
     """pdfplumber gives None for a place that a cell spans: from above, unless a cell to its left reaches it."""
-    grid: Grid = table.extract()
+    grid = [[text or "" for text in row] for row in table.extract()]
     lefts = [column.bbox[0] for column in table.columns]
     for (upper, lower), row in zip(pairwise(grid), table.rows[1:], strict=True):
         for index, left in enumerate(lefts):
             if not any(box[2] > left + 1 for box in row.cells[: index + 1] if box):
-                lower[index] = spanned_down(upper[index] or "", index)
-    return [[text or "" for text in row] for row in grid]
+                lower[index] = spanned_down(upper[index], index)
+    return grid
 
 
 def _cells_of(words: Sequence[Word]) -> list[Word]:
@@ -123,5 +123,5 @@ def _placed(row: Sequence[Word], columns: Sequence[Word]) -> list[str]:
     for cell in row:
         overlaps = [min(cell["x1"], column["x1"]) - max(cell["x0"], column["x0"]) for column in columns]
         index = overlaps.index(max(overlaps))
-        texts[index] = f"{texts[index]} / {cell['text']}" if texts[index] else cell["text"]
+        texts[index] = f"{texts[index]} / {cell['text']}".removeprefix(" / ")
     return texts

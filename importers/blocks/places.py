@@ -138,7 +138,7 @@ def _labels_and_prose(outline: Outline, numbers: Sequence[int]) -> tuple[list[Ti
     for number in numbers:
         line = outline.lines[number]
         kind = outline.kinds[number]
-        introduces = kind == "prose" and line.rstrip("* ").endswith((":", "：")) and len(line) <= 50
+        introduces = line.rstrip("* ").endswith((":", "：")) and len(line) <= 50
         if (kind == "text" or introduces) and (label := label_of(line)):
             # What stands in other code labels nothing outside it.
             if number not in outline.code or number > last_fence or label.style == SWITCH:
@@ -158,7 +158,7 @@ def _lone_bullet(outline: Outline, numbers: Sequence[int]) -> str:
 def _nearest(group: list[Title]) -> list[Title]:
     """A pasted page has menus and lists of parts. Of those, only the last lines can be meant as labels."""
     plain = [index for index, title in enumerate(group) if title.style == PLAIN][-_MOST_PLAIN_LABELS:]
-    latest = {title.style: index for index, title in enumerate(group) if title.style != PLAIN}
+    latest = {title.style: index for index, title in enumerate(group)}
     return [group[index] for index in sorted({*plain, *latest.values()})]
 
 

@@ -39,7 +39,7 @@ def tables_of_text(outline: Outline, taken: Container[int], reading: Reading) ->
         if is_free:
             numbers = list(group)
             tables += _tables_in(outline, (numbers[0], numbers[-1]), reading, _MOST_ROUNDS)
-    return tables if tables or taken else _bare_figures(outline)
+    return tables or _bare_figures(outline)
 
 
 def _bare_figures(outline: Outline) -> list[SourceTable]:

@@ -62,15 +62,14 @@ def _spaced(text: str, delimiter: str, first_line: int) -> list[SourceRow]:
         line = _COLUMN_OF_COLONS.sub(" ", line, count=1)
         cells = _spaced_cells(line.strip(), delimiter)
         is_wordy = any(map(str.isalpha, line)) and not any(map(parse_figure, cells))
-        is_header = is_wordy and len(cells) >= max(len(headings), 2)
+        # A narrower line of words is a caption, unless it follows a gap.
+        is_header = is_wordy and len(cells) >= max(len(headings) if rows and rows[-1].filled else 0, 2)
         if is_header:
             headings = list((HEADING if delimiter == SPACE else PHRASE).finditer(line))
             if above and headings[1:] and (joined := joined_header(above, headings)):
                 cells = joined
                 rows.pop()
-        elif not line.strip():
-            headings = []
-        elif headings and "  " in headings[0].string + line and any(map(str.isdigit, line)):
+        elif headings and line.strip() and "  " in headings[0].string + line:
             placed[len(rows)] = (headings[0].string, cells_under(headings, line))
         above = line if is_header else ""
         rows.append(SourceRow(number, cells))

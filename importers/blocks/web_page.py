@@ -136,4 +136,4 @@ def _grid(table: Any) -> list[list[str]]:
 
 def _span(element: Any, name: str) -> int:
     given = element.attributes.get(name) or ""
-    return max(1, int(given)) if given.isdecimal() and len(given) <= 3 else 1
+    return int(given) if re.fullmatch(r"[1-9][0-9]{0,2}", given) else 1

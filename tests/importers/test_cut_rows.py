@@ -17,6 +17,7 @@ def figures(text):
     [
         "product,value\nnone,1200\nKestrel,1350",
         "product,test,value\nnone,copy,1200\nnone,login,0.2\nKestrel,login,0.3\nKestrel,copy,1350",
+        "product,test,value\nnone,copy,1200\nKestrel,login,1\nKestrel,boot,15\nKestrel,zip,130\nKestrel,copy,1350",
         "Test,None,Kestrel\nlogin,3,4\nbuild,50,60\ncopy,1200,1350",
         "product;test;value\nnone;copy;10,25\nnone;copy;10,50\nKestrel;copy;12,25\nKestrel;copy;12,75",
     ],
@@ -33,6 +34,7 @@ def test_a_figure_that_is_cut_is_told_of_and_left_out(whole, lost):
     [
         "product,value\nnone,10\nKestrel,12\nOsprey,9",
         "product,value\nnone,10.5\nKestrel,12",
+        "Test,None,Kestrel\nbuild,500,600\n\nThat was all of it.\n7,1",
         "Test,None,Kestrel\nbuild,500,600\ncopy,1200,1350\nlogin,3,4",
         "product,test,value\nnone,copy,1200\nnone,login,3\nKestrel,copy,1300\nKestrel,login,4",
     ],

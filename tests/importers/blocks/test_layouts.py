@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 
 from importers import Document, ReadOptions, read
+from importers.blocks.console import OutputCutter
+from importers.blocks.outline import Outline
+from importers.blocks.regions import tables_of_text
 
 
 def read_text(text):
@@ -195,6 +198,8 @@ GRIDS = {
     "figures under too few headings": ("A\tB\n1\t2\t3\n4\t5\t6\n", []),
     "a spaced name and a word": ("Test A B\nx 1 2\ny 3 4\nlong name slow 6\n", ["Test,A,B / x,1,2 / y,3,4"]),
     "a unit in the corner": ("Test,A,B\nms,ms,s\nx,1,2\n", ["Test,A (ms),B (s) / x,1,2"]),
+    "a unit under an empty corner": (",A,B\nms,ms,s\nx,1,2\n", [",A (ms),B (s) / x,1,2"]),
+    "a row of units with a name": ("Thing,A,B\nunit,ms,s\nx,1,2\n", ["Thing,A (ms),B (s) / x,1,2"]),
     "a short row of units": ("Test,A,B,C\nunit,ms,s\nx,1,2,3\n", ["Test,A (ms),B (s),C / x,1,2,3"]),
     "a second header of known names": ("Product,Test,Value\nTest,Mode,Time\nx,on,2\n", ["Test,Mode,Time / x,on,2"]),
     "a title of known names": ("Test,March,2026a\nThing,A,B\nx,1,2\n", ["Thing,A,B / x,1,2"]),
@@ -221,13 +226,29 @@ GRIDS = {
     ),
     "no header, with a caption and a gap": ("x,1,2\nOsaka\ny,3,4\nz,5,\n", ["x,1,2 / y,3,4 / z,5,"]),
     "a summary below a log": (
-        "10 sec: [READ: Count=43, Max=26, Min=12, Avg=15]\n[ALL], Time(ms), 18\n[READ], Mean(us), 53\n[READ], Count, 7\n",
-        ["[ALL],Time(ms),18 / [READ],Mean(us),53 / [READ],Count,7"],
+        "10 sec: [READ: Count=43, Max=26, Min=12, Avg=15]\n[ALL], Time(ms), 18\n[READ], Mean, 53\n[READ], Count, 7\n",
+        ["[ALL],Time(ms),18 / [READ],Mean,53 / [READ],Count,7"],
     ),
     "times under a label": (
         "Latency spread:\n50% in 6 ms\n95% in 8 ms\n99% in 9 ms\n",
         ["50%,in,6 ms / 95%,in,8 ms / 99%,in,9 ms"],
     ),
+    "a title of one cell over repeats": ("Osaka,,\nTest,A,A\na,1,2\n", ["Test,A,A / a,1,2"]),
+    "a ruled header with one row": ("|Test|A|A|\n|-|-|-|\n||1|2|\n", ["Test,A,A / ,1,2"]),
+    "ruled units with a name": ("|Test|A|B|\n|-|-|-|\n|in|ms|s|\n|a|1|2|\n", ["Test,A (ms),B (s) / a,1,2"]),
+    "ruled names that recur": ("|Test|A|A|\n|-|-|-|\n|Kind of|x|y|\n|a|1|2|\n", ["Test / Kind of,A / x,A / y / a,1,2"]),
+    "rates are no units": ("|Test|A|B|\n|-|-|-|\n|x|3 MB/s|4 MB/s|\n|y|1|2|\n", ["Test,A,B / x,3 MB/s,4 MB/s / y,1,2"]),
+    "a short first row of figures": ("1,2\n3,4,5\n6,7\n8,9\n", ["1,2 / 6,7 / 8,9"]),
+    "a last row with gaps": (f"{CSV}x,-,-\n\n{OTHER_CSV}", [f"{ONE} / x,-,-", OTHER]),
+    "a row with a remark": ("Test,A,Note\na,1,\nb,2,slow\n\nKim,Tokyo,\n", ["Test,A,Note / a,1, / b,2,slow"]),
+    "a row of words under unknown names": ("Test,March\nThing,Kind\nx,1\ny,2\n", ["Thing,Kind / x,1 / y,2"]),
+    "a first row that is mostly words": ("Test,A,B\nx,slow,2\ny,3,4\n", ["Test,A,B / x,slow,2 / y,3,4"]),
+    "a gap under the header": ("Test,A\n\na,5\n", ["Test,A / a,5"]),
+    "bars between rows": ("Test,A\na,5\nPlain .... 47.50 |==========\nb,600\n", ["Test,A / a,5"]),
+    "only a row that does not fit": ("Test,None\nb,1,2,3", ["Test,None"]),
+    "cut off after a row that does not fit": ("Test,A,B\na,1,2\nb,1,2,3\nc,5,6\nd,7,8.", ["Test,A,B / a,1,2 / c,5,6"]),
+    "a cell a line, under unknown names": ("Thing\nA\nB\nx\n1\n2\ny\n3\n4\n", ["Thing,A,B / x,1,2 / y,3,4"]),
+    "decimal commas under short names": ("A;B\n1,5;2,5\n3,5;4,5\n5,5;6,5\n", ["A,B / 1,5,2,5 / 3,5,4,5 / 5,5,6,5"]),
     "figures under a command": ("$ run all\nx 1 2\ny 3 4\nz 5 6\n", ["x,1,2 / y,3,4 / z,5,6"]),
     "names that end in colons": ("plain: 12\nwren: 14\nkite: 15\n", ["plain:,12 / wren:,14 / kite:,15"]),
     "colons in a header of commas": ("Thing,A: cold,B\nx,1,2\n", ["Thing,A: cold,B / x,1,2"]),
@@ -263,6 +284,8 @@ NO_GRID = {
     "a tree": "├── steps/ 1 2\n│ ├── a.md 3 4\n│ └── b.md 5 6\n",
     "a list": "- Took: long\n- Size 256 B\n- Rows 10\n",
     "words with one figure": "push the old value\nadd to it 4\nsub from it 2\n",
+    "grouped digits": "All urls: 7,563,934\nGood urls: 1,649,195\nBad urls: 2,345,678\n",
+    "a cell a line under one name": "Test\nx\n1\n2\ny\n3\n4\n",
     "one figure": "12\n",
     "one figure with a decimal comma": "12,5\n",
     "one line of words": "a,b,c,1\n",
@@ -334,6 +357,8 @@ TITLES = {
     "これは、測定の結果です。\n@": [""],
     "We ran all of the tests on the old\nand slow\n@": [""],
     "We ran all of the tests.\nThe agent\n@": ["The agent"],
+    "Tokyo\n```\nCold\n\n@```\n": ["Tokyo>Cold"],
+    "@\nTable 1: Tokyo\n\n\n\n\nOsaka\n@\nTable 2: Cold\n": ["Table 1: Tokyo", "Osaka>Table 2: Cold"],
     "Copy of the tree\n@": ["Copy of the tree"],
 }
 
@@ -353,6 +378,8 @@ def test_the_titles_above_a_block(text):
         "測定 その 二 の 結果",
         "## Plover",
         "With agent",
+        "Then we ran all of it again in the morning:",
+        "次に、測定しました。",
         "\nWe ran it again.",
     ],
 )
@@ -450,13 +477,17 @@ def test_a_log_gives_the_same_results_under_each_of_two_labels(name, labels, fen
     assert list(dict.fromkeys(paths)) == [label.strip("#*: ") for label in labels]
 
 
-@pytest.mark.parametrize("label", ["## Wren", "# setenforce 1", "With agent", RULED.strip()])
+@pytest.mark.parametrize(
+    "label", ["## Wren", "# setenforce 1", "With agent", "Then we ran it with the agent on:", RULED.strip()]
+)
 def test_a_sure_cut_may_part_a_command_from_its_output(label):
     reading = read_text(f"## Plover\n{TIMING}$ time make\n{label}\n{TIMING}")
     assert [block.format for block in reading.blocks].count("time") == 2
 
 
-@pytest.mark.parametrize("label", ["\nDone:", "\nIt is built now.", "\nNotes for all"])
+@pytest.mark.parametrize(
+    "label", ["\nDone:", "\nIt is built now.", "\nNotes for all", "\nIt is built with the agent on."]
+)
 def test_no_other_line_parts_a_command_from_its_output(label):
     (run,) = read_text(f"## Plover\n$ time make\n{label}\n\n{TIMING}").records
     assert run.measurements[0].test == "make"
@@ -467,6 +498,56 @@ def test_a_corner_or_a_baseline_shows_a_table_below_an_output(header):
     delimiter = "," if "," in header else " "
     rows = "".join(delimiter.join([name, *"12"[: header.count(delimiter)]]) + "\n" for name in "ab")
     assert len(grids(f"With agent:\n{TIMING}{header}\n{rows}")) == 1
+
+
+# Each @ is the output of a tool. The blocks that are read are given by their first and last lines.
+CUTS = {
+    "a label under a sure cut": ("## A\nPlover\n@", [(3, 5)]),
+    "a label in code above indented lines": ("```\n@\nPlover\n  Built\n@```\n", [(2, 4), (7, 10)]),
+    "a long line in code above indented lines": ("```\n@\nNotes on all of them:\n  Built\n@```\n", [(2, 10)]),
+    "a header without rows at the end": ("@Test,None,Wren", [(1, 4)]),
+    "a header above the tool's own lines": ("@Test of all five things.\nTest,None,Wren\n@", [(1, 8)]),
+    "one word is no header": ("@Test\n1 2\n", [(1, 5)]),
+    "two words are no comparison": ("@Filter none\nSize 3\nRows 4\n", [(1, 6)]),
+    "a result that the tool prints among its lines": ("cc -o a b c\nLink: 3 s\n\n@", [(1, 6)]),
+    "a result above other lines of the tool": ("Link: 3 s\ncc -o a b c\n\n@", [(1, 6)]),
+    "a list of one result": ("@\nCopy: 4 s", [(1, 3), (5, 5)]),
+    "a table that is cut off below": ("@With agent\nuser\t0m1.000s", [(1, 5)]),
+}
+
+
+@pytest.mark.parametrize(("text", "spans"), CUTS.values(), ids=CUTS)
+def test_where_the_output_of_a_tool_is_cut(text, spans):
+    text = text.replace("@", TIMING)
+    reading = read_text(text)
+    outline = Outline(text)
+    outputs = OutputCutter(outline, reading.read_console(text)).outputs()
+    taken = {line for output in outputs for line in range(output.first, output.last + 1)}
+    tables = [(table.first_line, table.last_line) for table in tables_of_text(outline, taken, reading)]
+    assert [*((output.first, output.last) for output in outputs), *tables] == spans
+
+
+def test_logs_of_resources_are_cut_though_their_means_change():
+    header = "20:38:26  CPU  %user  %nice  %system  %iowait  %steal  %idle\n"
+    row = "20:38:2{}  all  {}.00  0.00  0.00  0.00  0.00  {}.00\n".format
+    text = f"## A\n{header}{row(7, 10, 90)}## B\n{header}{row(8, 30, 70)}"
+    assert [block.path for block in read_text(text).blocks] == [("A",), ("B",)]
+
+
+def test_a_few_words_do_not_cut_off_the_end_of_a_log():
+    log = sample("vmstat/plain-w-1.txt")
+    assert len(read_text(f"## A\n{log}Notes:\n{log.splitlines()[0]}\n").blocks) <= 1
+
+
+def test_a_log_without_results_is_not_cut_at_every_line():
+    log = "".join(sample("iperf3-text/bidir.txt").splitlines(keepends=True)[:3])
+    assert len(read_text(f"## A\n{log}").blocks) <= 1
+
+
+def test_a_figure_of_a_tool_keeps_its_line_in_the_document():
+    log = sample("pgbench/aborted.txt")
+    lines = [[m.line for m in read_text(f"{above}{log}").records[0].measurements] for above in ("", "## A\n\n")]
+    assert lines[1] == [line + 2 for line in lines[0]]
 
 
 def test_a_table_with_an_empty_column_is_not_one_of_several():

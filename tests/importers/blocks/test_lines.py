@@ -7,6 +7,7 @@ from importers.blocks.places import label_of
 from importers.blocks.splitting import SPACE, WIDE_SPACE, split
 
 HEADER = "Test         None  Wren\n"
+WIDE = "Test     None             Wren\na        1                2\n"
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,18 @@ HEADER = "Test         None  Wren\n"
         (f"{HEADER}             1.50 2.500", WIDE_SPACE, ("1.50 2.500",)),
         ("3 of the tests failed on the first day and were run again", SPACE, None),
         ("a\rb,c", ",", ("b", "c")),
+        ("a,b\r\nc,d\r", ",", ("c", "d")),
+        ("Job Took\nabc 1\nd 2 ms", SPACE, ("d", "2 ms")),
+        ("Job A B\nabc 1 2\nd e 3 4", SPACE, ("d", "e", "3", "4")),
+        ("7  copies", WIDE_SPACE, ("7", "copies")),
+        (f"{WIDE}b                 3", WIDE_SPACE, ("b", "3")),
+        (f"{WIDE}b        3  4", WIDE_SPACE, ("b", "3", "4")),
+        (f"{WIDE}b   c                     4", WIDE_SPACE, ("b", "c", "4")),
+        (f"{WIDE}b        3 odd", WIDE_SPACE, ("b", "3 odd")),
+        (f"{WIDE}b                         4 ms", WIDE_SPACE, ("b", "", "4 ms")),
+        (f"{WIDE}\nA  B\nx  1\ny   ", WIDE_SPACE, ("y",)),
+        (f"{WIDE}\nJob  A    B\nx    1    2\ny         4", WIDE_SPACE, ("y", "", "4")),
+        (f"{WIDE}Osaka  site\nb                         4", WIDE_SPACE, ("b", "", "4")),
     ],
 )
 def test_the_cells_of_a_last_line(text, delimiter, cells):
@@ -53,8 +66,6 @@ def test_the_lines_of_a_piece():
     assert outline.code_before_command(6, 1) == "up"
 
 
-@pytest.mark.parametrize(
-    ("line", "label"), [("| Kim | Lee |", None), ("make | tee", "make | tee"), ("=" * 170 + " a", None)]
-)
+@pytest.mark.parametrize(("line", "label"), [("| Kim | Lee |", None), ("a | b", "a | b"), ("=" * 170 + " a", None)])
 def test_a_label(line, label):
     assert (label_of(line) or [None])[0] == label

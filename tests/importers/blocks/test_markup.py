@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from importers import Document, read
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+STYLES = {"a": "heading 2", "b": "Normal"}
 
 
 def read_bytes(data):
@@ -98,7 +99,7 @@ def test_a_workbook_is_read_without_what_is_struck_out_or_raised():
         struck = book.add_format({"font_strikeout": True})
         for number, row in enumerate(with_cell("")):
             sheet.write_row(number, 0, row)
-        sheet.write_rich_string(1, 2, struck, "390", " 341")
+        sheet.write_rich_string(1, 2, struck, "390", book.add_format(), " 341", struck)
         sheet.write_rich_string(1, 1, "300", book.add_format({"font_script": 1}), "2")
         sheet.write(2, 2, 25, struck)
     assert results(file.getvalue()) == {("None", "Build"): 300, ("Kestrel", "Build"): 341, ("None", "Copy"): 20}
@@ -157,6 +158,10 @@ def word_table(*rows):
         ("<pre>a\n<b>  b</b><pre>c</pre></pre>", ["```", "a", "  bc", "```"]),
         ("<table><tr><td><h2>T</h2><td><table><tr><td>a<td>1</table></table>", ["## T", "| a | 1 |"]),
         ("<h1><table><tr><td>a<td>1</table></h1>", ["| a | 1 |"]),
+        ("<table><tr><td>a<td>b<tr><td><td><tr><td>x<td>1</table>", ["| a | b |", "| x | 1 |"]),
+        ("<table><tr><td>a</td><script></script><form></form><td>b</table>", ["| a | b |"]),
+        pytest.param("<div></div>" * 5001 + "a", ["a"], id="tags that are closed"),
+        ("<table><tr><td>a<td>b</table>Page 2", ["| a | b |", "Page 2"]),
         ("<table><tr><td colspan=2>Title</table>", ["Title"]),
         ("<table><tr><td><td><tr><td>a<tr><td>b<td>1</table>", ["a", "| b | 1 |"]),
         ("<table><tr><td>a<td>b</td><!-- c --><tr><td>x<td>1<td>2</table>", ["| a | b |  |", "| x | 1 | 2 |"]),
@@ -200,6 +205,14 @@ def test_blocks_of_a_page_make_no_empty_lines_but_paragraphs_do():
 def test_a_cell_of_word_that_spans_rows_names_each():
     rows = [["<vMerge/>Test", "Product", "Time"], ["Build", "None", "1"], ["<vMerge/>", "Wren", "2", "<vMerge/>"]]
     assert shown(word_table(*rows))[-1] == "| Build | Wren | 2 |  |"
+
+
+def test_a_heading_of_word_is_known_by_the_name_of_its_style():
+    styles = "".join(f'<style w:styleId="{key}"><name w:val="{name}"/></style>' for key, name in STYLES.items())
+    file = io.BytesIO(zipped_word("".join(f'<p><pPr><pStyle w:val="{key}"/></pPr>{run(key)}</p>' for key in STYLES)))
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("word/styles.xml", f'<styles xmlns="{WORD}" xmlns:w="{WORD}">{styles}</styles>')
+    assert shown(file.getvalue()) == ["## a", "b"]
 
 
 def test_a_word_file_with_a_doctype_is_refused():

@@ -166,6 +166,7 @@ def rows_of(data):
         ),
         ({"a": {"s": 1.5}, "b": {"s": 2.5}, "c": {"s": 3.5, "note": "x"}}, []),
         ({"a": {"s": 1.5}, "b": {"s": 2.5}, "threads": 4}, []),
+        ([{"job": "a", "runs": [{"s": 1.5}]}], [("job", "s"), ("a", "1.5")]),
         ({"a": {"s": 1.5}, "b": {"s": 2.5}, "c": {"x": 1}, "d": {"y": 1}}, []),
         ([{"a": {"s": 1.5}, "b": {"s": 2.5}, "c": {"x": 1}}], [("a s", "b s", "c x"), ("1.5", "2.5", "1")]),
         ({"runs": [{"job": "a", "s": 1.5}]}, [("job", "s"), ("a", "1.5")]),
@@ -173,6 +174,11 @@ def rows_of(data):
 )
 def test_which_fields_a_record_has(value, rows):
     assert rows_of(json.dumps(value)) == rows
+
+
+def test_the_keys_above_a_list_are_its_title_and_its_rows_are_read_once():
+    (grid,) = read_bytes(json.dumps({"trial": {"cold": RECORDS}})).grids
+    assert [title for title, _ in grid.titles] == ["trial / cold"]
 
 
 def test_the_point_of_a_json_number_is_a_decimal_mark():
@@ -192,6 +198,21 @@ def test_the_cells_of_a_pdf_may_span():
     data = pdf(*cells, *rules, (175, 695, 415, 695), (295, 695, 295, 635))
     assert rows_of(data)[0] == ("Test", "None / Min", "None / Max")
     assert "Margin" in read_bytes(data).shown_text
+
+
+def test_a_name_in_a_pdf_holds_for_the_rows_that_it_spans():
+    cells = [each for each in CELLS if each[2] != "Boot"]
+    rules = [(175, 675, 415, 675) if each == (55, 675, 415, 675) else each for each in RULES]
+    assert rows_of(pdf(*cells, *rules))[2] == ("Open mail", "", "40")
+
+
+def test_a_narrower_table_of_a_pdf_takes_no_header_from_the_one_before():
+    cells = [(60 + 120 * x, 700 - 20 * y, f"{y}.{x}") for y in range(4) for x in range(2)]
+    writer = PdfWriter()
+    for page in (pdf(*CELLS, *RULES), pdf(*cells, *RULES[:-1])):
+        writer.append(io.BytesIO(page))
+    writer.write(file := io.BytesIO())
+    assert rows_of(file.getvalue())[4] == ("0.0", "0.1")
 
 
 FRAMES = {
