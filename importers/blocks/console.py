@@ -66,8 +66,7 @@ class OutputCutter:
         for number, (line, kind) in enumerate(zip(outline.lines, outline.kinds, strict=True)):
             if kind == "blank" or number in self._measured:
                 continue
-            may_label = not line[0].isspace() and (kind == "text" or line.rstrip().endswith(":"))
-            label = label_of(line) if may_label else None
+            label = None if line[0].isspace() else label_of(line)
             names_a_condition = label and (label.style == SWITCH or parse_caption(label.text).is_condition)
             if kind == "heading" or names_a_condition or (fenced and number not in outline.code):
                 yield number

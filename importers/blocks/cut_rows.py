@@ -24,7 +24,7 @@ def without_cut_row(tables: list[SourceTable], outline: Outline) -> list[SourceT
         return tables
     first = max(table.line, outline.last - _MOST_ROWS)
     *above, row = split("\n".join(outline.lines[first:]), table.delimiter, first_line=first)
-    if above and _is_cut(row.cells, above, *outline.lines[-2:]):
+    if _is_cut(row.cells, above, *outline.lines[-2:]):
         table.cut_row = row
         table.rows = [each for each in table.rows if each.line < row.line]
         table.misfits = [each for each in table.misfits if each.line < row.line]

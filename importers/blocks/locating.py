@@ -187,7 +187,7 @@ def _ends_in_results(cells: Sequence[str], count: int) -> bool:
 def _lost_its_corner(table: SourceTable, rows: Sequence[SourceRow]) -> bool:
     """Copying a table drops the white space of an empty first heading."""
     width = len(table.headings)
-    full = [row.cells for row in rows if len(row.cells) > width and all(map(is_result, row.cells[-width:]))]
+    full = [row.cells for row in rows if len(row.cells) > width]
     # Some names, such as 25%, look like results too.
     has_names = 2 * sum(_ends_in_results(cells, width) for cells in full) > len(full)
     is_named = table.headings[0] and not role_of(table.headings[0])
@@ -202,7 +202,7 @@ def _with_name_joined(cells: tuple[str, ...], width: int) -> tuple[str, ...]:
 
 def _is_credible(table: SourceTable) -> bool:
     """True if this is a table of results, and not other text that happens to split into cells."""
-    if len(table.headings) < 2 or (table.doubtful and _is_chatter(table)):
+    if table.doubtful and _is_chatter(table):
         return False
     measured = sum(any(map(parse_figure, row.cells)) for row in table.rows)
     is_named = _names_rows(table.headings[0])

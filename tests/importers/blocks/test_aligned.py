@@ -30,7 +30,7 @@ def test_products_span_the_headings_below_them(upper):
 
 
 def test_a_product_spans_the_columns_up_to_the_next():
-    text = "      None           Wren\nTest  a    b    c    a    b    c\nx     1    2    3    4    5    6\n"
+    text = "      None                    Wren\nTest  a       b       c       a       b       c\nx  1  2  3  4  5  6\n"
     assert grids(text)[0].startswith("Test,None / a,None / b,None / c,Wren / a,")
 
 

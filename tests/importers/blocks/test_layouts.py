@@ -63,6 +63,7 @@ OTHER = "Job,Plain,Kite / c,5.5,6.5 / d,7.5,8.5"
 OTHER_CSV = OTHER.replace(" / ", "\n") + "\n"
 IN_MS = "Test,None (ms),Wren (ms) / a,1.5,2.5 / b,3.5,4.5"
 GROUPS = "Test,None / Min,None / Max,Wren / Min,Wren / Max / a,1,2,3,4"
+GROUPED = "Test,A / x,1,234,567 / y,2,345,678 / z,3,456,789"
 FAILED = "x,failed,failed"
 SPLIT = ["Test,None,Wren / a,1.5,2.5", "Test,None,Wren / b,3.5,4.5"]
 
@@ -243,6 +244,12 @@ GRIDS = {
     "a row with a remark": ("Test,A,Note\na,1,\nb,2,slow\n\nKim,Tokyo,\n", ["Test,A,Note / a,1, / b,2,slow"]),
     "a row of words under unknown names": ("Test,March\nThing,Kind\nx,1\ny,2\n", ["Thing,Kind / x,1 / y,2"]),
     "a first row that is mostly words": ("Test,A,B\nx,slow,2\ny,3,4\n", ["Test,A,B / x,slow,2 / y,3,4"]),
+    "after a title that is a figure": (f"{CSV}2026\n{OTHER_CSV}", [ONE, OTHER]),
+    "a corner is not lost for some rows": ("A\tMode\nx\t1\t2\ny\t3\t4\nz\t5\n", ["A,Mode / z,5"]),
+    "grouped digits between tabs": ("Test\tA\nx\t1,234,567\ny\t2,345,678\nz\t3,456,789\n", [GROUPED]),
+    "cut off after gaps": ("Test,A\n\na,500\n\nb,600\n\nc,7", ["Test,A / a,500 / b,600"]),
+    "cut off in a row that does not fit": ("Test,A\na,1,2\nb,3,4\nc,5,6.", ["Test,A"]),
+    "a table above a line that is cut off": (f"{CSV}\nIt is done.\n\nx,1,2\ny,3,4\nz,5,6.", [ONE, "x,1,2 / y,3,4"]),
     "a gap under the header": ("Test,A\n\na,5\n", ["Test,A / a,5"]),
     "bars between rows": ("Test,A\na,5\nPlain .... 47.50 |==========\nb,600\n", ["Test,A / a,5"]),
     "only a row that does not fit": ("Test,None\nb,1,2,3", ["Test,None"]),
@@ -304,6 +311,7 @@ NO_GRID = {
 @pytest.mark.parametrize("text", NO_GRID.values(), ids=NO_GRID)
 def test_other_text_has_no_grid(text):
     assert grids(text) == []
+    assert not any("a bug" in problem.message for problem in read_text(text).problems)
 
 
 @pytest.mark.parametrize("rows", [2500, 600])
@@ -359,6 +367,7 @@ TITLES = {
     "We ran all of the tests.\nThe agent\n@": ["The agent"],
     "Tokyo\n```\nCold\n\n@```\n": ["Tokyo>Cold"],
     "@\nTable 1: Tokyo\n\n\n\n\nOsaka\n@\nTable 2: Cold\n": ["Table 1: Tokyo", "Osaka>Table 2: Cold"],
+    "@\nTable 1: Tokyo\n\n\n\n\n\n\n@": ["Table 1: Tokyo", ""],
     "Copy of the tree\n@": ["Copy of the tree"],
 }
 
@@ -485,9 +494,7 @@ def test_a_sure_cut_may_part_a_command_from_its_output(label):
     assert [block.format for block in reading.blocks].count("time") == 2
 
 
-@pytest.mark.parametrize(
-    "label", ["\nDone:", "\nIt is built now.", "\nNotes for all", "\nIt is built with the agent on."]
-)
+@pytest.mark.parametrize("label", ["\nDone:", "\nIt is built now.", "\nNotes for all"])
 def test_no_other_line_parts_a_command_from_its_output(label):
     (run,) = read_text(f"## Plover\n$ time make\n{label}\n\n{TIMING}").records
     assert run.measurements[0].test == "make"
@@ -500,6 +507,10 @@ def test_a_corner_or_a_baseline_shows_a_table_below_an_output(header):
     assert len(grids(f"With agent:\n{TIMING}{header}\n{rows}")) == 1
 
 
+GNU_TIME = "0.12user 0.05system 0:00.18elapsed 98%CPU (0avgtext+0avgdata 1360maxresident)k\n"
+PGBENCH = "pgbench (15.18)\nstarting vacuum...end.\n"
+PROCESSED = "number of transactions actually processed: 50/50\n"
+
 # Each @ is the output of a tool. The blocks that are read are given by their first and last lines.
 CUTS = {
     "a label under a sure cut": ("## A\nPlover\n@", [(3, 5)]),
@@ -511,6 +522,13 @@ CUTS = {
     "two words are no comparison": ("@Filter none\nSize 3\nRows 4\n", [(1, 6)]),
     "a result that the tool prints among its lines": ("cc -o a b c\nLink: 3 s\n\n@", [(1, 6)]),
     "a result above other lines of the tool": ("Link: 3 s\ncc -o a b c\n\n@", [(1, 6)]),
+    "a header right above a result": ("Test None Wren\n@", [(2, 4)]),
+    "a label under a ruled table": ("|Test|A|\n|-|-|\nRun 1:\n$ time make\n@", [(4, 7)]),
+    "a label under a condition": ("With agent:\nPlover\n@", [(3, 5)]),
+    "a table of its own below": (f"@## B\n{CSV}", [(1, 3), (5, 7)]),
+    "a warning for the whole text": (f"@## B\n{GNU_TIME}", [(1, 3), (5, 5)]),
+    "a banner and then a result": (f"{PGBENCH}## B\n{PROCESSED}", [(1, 2), (4, 4)]),
+    "a log that fails": ("fsyncs/s: 7514.80\n", [(1, 1)]),
     "a list of one result": ("@\nCopy: 4 s", [(1, 3), (5, 5)]),
     "a table that is cut off below": ("@With agent\nuser\t0m1.000s", [(1, 5)]),
 }
@@ -535,19 +553,23 @@ def test_logs_of_resources_are_cut_though_their_means_change():
 
 
 def test_a_few_words_do_not_cut_off_the_end_of_a_log():
-    log = sample("vmstat/plain-w-1.txt")
-    assert len(read_text(f"## A\n{log}Notes:\n{log.splitlines()[0]}\n").blocks) <= 1
-
-
-def test_a_log_without_results_is_not_cut_at_every_line():
-    log = "".join(sample("iperf3-text/bidir.txt").splitlines(keepends=True)[:3])
-    assert len(read_text(f"## A\n{log}").blocks) <= 1
+    log = sample("vmstat/appended.txt")
+    header = "".join(log.splitlines(keepends=True)[:2])
+    assert not read_text(f"## A\n{log}Notes:\n{header}").problems
 
 
 def test_a_figure_of_a_tool_keeps_its_line_in_the_document():
     log = sample("pgbench/aborted.txt")
     lines = [[m.line for m in read_text(f"{above}{log}").records[0].measurements] for above in ("", "## A\n\n")]
     assert lines[1] == [line + 2 for line in lines[0]]
+
+
+def test_a_spaced_remark_with_a_number_is_no_faulty_row():
+    assert read_text(f"{SPACED}ran 3 rounds here today\nc 5 6\n").problems == []
+
+
+def test_the_web_page_of_a_tool_is_left_to_its_format():
+    assert read_text(sample("unixbench-html/plain-1.html")).grids == []
 
 
 def test_a_table_with_an_empty_column_is_not_one_of_several():

@@ -32,12 +32,17 @@ WIDE = "Test     None             Wren\na        1                2\n"
         (f"{WIDE}b        3 odd", WIDE_SPACE, ("b", "3 odd")),
         (f"{WIDE}b                         4 ms", WIDE_SPACE, ("b", "", "4 ms")),
         (f"{WIDE}\nA  B\nx  1\ny   ", WIDE_SPACE, ("y",)),
-        (f"{WIDE}\nJob  A    B\nx    1    2\ny         4", WIDE_SPACE, ("y", "", "4")),
+        (f"{WIDE}\nJob   Took\nx     1\nZip 2 4", WIDE_SPACE, ("Zip 2", "4")),
+        ("Test  A  B\nsome long  line  of 4\nx        2", WIDE_SPACE, ("x", "2")),
         (f"{WIDE}Osaka  site\nb                         4", WIDE_SPACE, ("b", "", "4")),
     ],
 )
 def test_the_cells_of_a_last_line(text, delimiter, cells):
     assert list(split(text, delimiter))[-1].cells == (cells or tuple(text.split()))
+
+
+def test_a_carriage_return_before_a_line_feed_ends_no_further_line():
+    assert [row.line for row in split("a\r\nb", ",")] == [1, 2]
 
 
 def test_spaces_may_be_kept():

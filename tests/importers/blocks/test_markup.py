@@ -199,7 +199,8 @@ def test_the_rows_of_a_header_become_one(header, headings):
 
 
 def test_blocks_of_a_page_make_no_empty_lines_but_paragraphs_do():
-    assert read_bytes(b"<div><div>a</div></div><div>b</div><p>c</p>").shown_text == "a\nb\n\nc\n"
+    markup = b"<div><div>a</div></div><b></b><div>b</div><p>c</p>d<br><br>e"
+    assert read_bytes(markup).shown_text == "a\nb\n\nc\n\nd\n\ne\n"
 
 
 def test_a_cell_of_word_that_spans_rows_names_each():

@@ -39,6 +39,10 @@ def test_sheets_with_the_same_results_are_kept_apart():
     assert values(reading) == [(1.234, "s")] * 2
 
 
+def test_the_point_of_a_number_is_a_decimal_mark():
+    assert values(read_book(workbook(A=[["Test", "None (s)"], ["a", 1.234], ["b", 987]]))) == [(1.234, "s"), (987, "s")]
+
+
 def test_a_percentage_is_read_as_it_shows():
     book = workbook(A=[["Mode", "Requests per second", "Error %"], ["on", 200, 0.0618], ["off", 300, 0.5]])
     book["A"]["C2"].number_format = "0.0%"
