@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from importers.blocks.splitting import one_line
 from importers.reading import BadInput
@@ -10,6 +11,9 @@ from importers.tables.grid import SourceTable
 
 MAX_BYTES = 10 * 1024 * 1024
 MAX_CELLS = 500_000
+
+# None stands where the cell to the left spans.
+Grid = list[list[str | None]]
 
 
 @dataclass(frozen=True)
@@ -34,22 +38,24 @@ def check_size(cells: int) -> None:
         raise BadInput(f"a table may have up to {MAX_CELLS:,} cells")
 
 
-def table_lines(grid: Sequence[Sequence[str]]) -> Iterator[str]:
-    """The grid as Markdown. A cell that spans columns is in the first of them, and alone at the top it is a caption."""
-    rows = [row for row in grid if any(map(str.strip, row))]
+def table_lines(grid: Grid) -> Iterator[str]:
+    """The grid as Markdown. A cell that is alone at the top is its caption."""
+    rows = [row for row in grid if any(cell and cell.strip() for cell in row)]
     yield ""
     while rows and not any(rows[0][1:]):
-        yield from rows.pop(0)[0].split("\n")
+        yield from (rows.pop(0)[0] or "").split("\n")
     width = max(map(len, rows), default=0)
     check_size(width * len(rows))
+    # A heading names each column that it spans, but a figure is not a result of each.
+    rows[:1] = [list(accumulate(row, lambda left, cell: left if cell is None else cell)) for row in rows[:1]]
     for index, row in enumerate(rows):
-        cells = [one_line(cell).replace("|", "\\|") for cell in row]
+        cells = [one_line(text or "").replace("|", "\\|") for text in row]
         yield f"| {' | '.join(cells + [''] * (width - len(row)))} |"
         if index == 0:
             yield "| --- " * width + "|"
     yield ""
 
 
-def spanned_down(cell: str, column: int) -> str:
+def spanned_down(cell: str | None, column: int) -> str | None:
     """What a cell gives the rows below that it spans. A name or a load holds for each; a result was measured once."""
-    return "" if column > 1 and parse_figure(cell.strip()) else cell
+    return "" if cell and column > 1 and parse_figure(cell.strip()) else cell

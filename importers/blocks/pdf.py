@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any
 
 from domain.errors import Cancelled
-from importers.blocks.converted import Converted, spanned_down, table_lines
+from importers.blocks.converted import Converted, Grid, spanned_down, table_lines
 from importers.reading import BadInput, Reading
 from importers.tables.cells import count_figures
 
@@ -19,7 +19,6 @@ _MOST_RULES = 3000
 _CELL_GAP = 0.75
 
 Word = dict[str, Any]
-Grid = list[list[str]]
 
 
 def is_pdf(reading: Reading) -> bool:
@@ -73,8 +72,8 @@ def _with_header(grid: Grid, previous: Grid) -> Grid:
     return [*takewhile(_is_wordy, previous), *grid] if goes_on else grid
 
 
-def _is_wordy(row: Sequence[str]) -> bool:
-    return 2 * count_figures(row[1:]) < len(row[1:])
+def _is_wordy(row: Sequence[str | None]) -> bool:
+    return 2 * count_figures(filter(None, row[1:])) < len(row[1:])
 
 
 def _is_inside(word: Word, box: Sequence[float]) -> bool:
@@ -84,7 +83,7 @@ def _is_inside(word: Word, box: Sequence[float]) -> bool:
 
 def _grid(table: Any) -> Grid:
     """pdfplumber gives None for a place that a cell spans: from above, unless a cell to its left reaches it."""
-    grid = [[text or "" for text in row] for row in table.extract()]
+    grid: Grid = table.extract()
     lefts = [column.bbox[0] for column in table.columns]
     for (upper, lower), row in zip(pairwise(grid), table.rows[1:], strict=True):
         for index, left in enumerate(lefts):

@@ -4,7 +4,7 @@ import re
 from itertools import accumulate
 from typing import Any
 
-from importers.blocks.converted import MAX_BYTES, Converted, check_size, heading, spanned_down, table_lines
+from importers.blocks.converted import MAX_BYTES, Converted, Grid, check_size, heading, spanned_down, table_lines
 from importers.blocks.splitting import raised
 from importers.logs import unixbench
 from importers.reading import BadInput, Reading
@@ -116,9 +116,9 @@ def _own_text(node: Any, before: str, *, verbatim: bool) -> str | None:
     return None
 
 
-def _grid(table: Any) -> list[list[str]]:
+def _grid(table: Any) -> Grid:
     rows = table.css("tr")
-    grid: list[dict[int, str]] = [{} for _ in rows]
+    grid: list[dict[int, str | None]] = [{} for _ in rows]
     size = 0
     for top, row in enumerate(rows):
         column = 0
@@ -128,7 +128,7 @@ def _grid(table: Any) -> list[list[str]]:
             text = _text_of(element).strip()
             width = _span(element, "colspan")
             for below in grid[top : top + _span(element, "rowspan")]:
-                below.update(dict.fromkeys(range(column, column + width), ""))
+                below.update(dict.fromkeys(range(column, column + width)))
                 below[column] = text if below is grid[top] else spanned_down(text, column)
                 check_size(size := size + width)
     return [[row.get(index, "") for index in range(max(row, default=-1) + 1)] for row in grid]

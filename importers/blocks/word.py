@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from importers.blocks.converted import MAX_BYTES, Converted, check_size, heading, spanned_down, table_lines
+from importers.blocks.converted import MAX_BYTES, Converted, Grid, check_size, heading, spanned_down, table_lines
 from importers.blocks.office import has_part, opened, shown_text, xml_of
 from importers.reading import BadInput, Reading
 
@@ -49,17 +49,17 @@ def _lines(parent: Any, levels: dict[str, int]) -> Iterator[str]:
             yield from shown_text(element).split("\n")
 
 
-def _grid(table: Any) -> list[list[str]]:
-    grid: list[list[str]] = []
+def _grid(table: Any) -> Grid:
+    grid: Grid = []
     size = 0
     for row in table.iterchildren(f"{_W}tr"):
-        cells = [""] * int(_properties(row, "trPr").get("gridBefore", "0")[:2])
+        cells: list[str | None] = [""] * int(_properties(row, "trPr").get("gridBefore", "0")[:2])
         for element in row.iterchildren(f"{_W}tc"):
             of_cell = _properties(element, "tcPr")
-            text = "\n".join(map(shown_text, element.iter(f"{_W}p")))
+            text: str | None = "\n".join(map(shown_text, element.iter(f"{_W}p")))
             if of_cell.get("vMerge") in ("on", "continue") and grid and len(cells) < len(grid[-1]):
                 text = spanned_down(grid[-1][len(cells)], len(cells))
-            cells += [text, *[""] * (int(of_cell.get("gridSpan", "1")[:2]) - 1)]
+            cells += [text, *[None] * (int(of_cell.get("gridSpan", "1")[:2]) - 1)]
         grid.append(cells)
         check_size(size := size + len(cells))
     return grid

@@ -187,7 +187,7 @@ def test_a_page_as_text(markup, lines):
         ("<th><th colspan=2>Wren<tr><th>Threads<th>1<th>2", ("Threads", "Wren / 1", "Wren / 2")),
         ("<th><th colspan=2>Wren<tr><th>Thing<th>cold<th>warm", ("Thing", "Wren / cold", "Wren / warm")),
         ("<th><th colspan=2>A<tr><th><th colspan=2>B<tr><th><th>c<th>d", ("", "A / B / c", "A / B / d")),
-        ("<th>Test<th colspan=2>Wren<tr><td>a<td>failed<td>failed", ("Test", "Wren", "")),
+        ("<th>Test<th colspan=2>Wren<tr><td>a<td>failed<td>failed", ("Test", "Wren", "Wren")),
         ("<th>Part<th>None<th>Wren<tr><td>Hardware<td>old<td>new", ("Part", "None", "Wren")),
         ("<th>Test<th>None<th>Wren<tr><td>a<td>✅<td>✅", ("Test", "None", "Wren")),
         ("<th>Test<th>None<th>Wren<tr><td><td>1<td>2", ("Test", "None", "Wren")),
