@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
 
 from importers.blocks.splitting import one_line
 from importers.reading import BadInput
@@ -47,7 +46,9 @@ def table_lines(grid: Grid) -> Iterator[str]:
     width = max(map(len, rows), default=0)
     check_size(width * len(rows))
     # A heading names each column that it spans, but a figure is not a result of each.
-    rows[:1] = [list(accumulate(row, lambda left, cell: left if cell is None else cell)) for row in rows[:1]]
+    for top in rows[:1]:
+        for column in range(1, len(top)):
+            top[column] = top[column - 1] if top[column] is None else top[column]
     for index, row in enumerate(rows):
         cells = [one_line(text or "").replace("|", "\\|") for text in row]
         yield f"| {' | '.join(cells + [''] * (width - len(row)))} |"

@@ -89,7 +89,9 @@ def _begin(tables: list[SourceTable], above: list[SourceRow], row: SourceRow, de
         if header and not _is_sentence(header[0].cells, row.cells, delimiter):
             tables.append(_opened(header, delimiter, []))
         else:
-            tables.append(SourceTable(row.line, row.cells, delimiter, doubtful=True))
+            # Lines such as "Threads: 4" under a sentence are its settings, and are discarded with it.
+            first = header[0] if header and _is_sentence(row.cells, (), delimiter) else row
+            tables.append(SourceTable(first.line, first.cells, delimiter, doubtful=True))
     tables[-1].rows += [each for each in above if each.line > tables[-1].line]
 
 

@@ -45,7 +45,7 @@ def tables_of_text(outline: Outline, taken: Container[int], reading: Reading) ->
 def _bare_figures(outline: Outline) -> list[SourceTable]:
     """The grid of a text that is no more than one column of figures under any title, or one row of them."""
     rows = [SourceRow(number, (line.strip(),)) for number, line in enumerate(outline.lines) if line.strip()]
-    if rows[1:] and all(is_measure(row.cells[0]) for row in rows[1:]):
+    if len(rows) > 2 and all(is_measure(row.cells[0]) for row in rows[1:]):
         column = SourceTable(rows[0].line, rows[0].cells, "\t", rows[1:], doubtful=is_measure(rows[0].cells[0]))
         return without_cut_row([column], outline)
     for delimiter in DELIMITERS if len(rows) == 1 else ():

@@ -293,6 +293,8 @@ NO_GRID = {
     "words with one figure": "push the old value\nadd to it 4\nsub from it 2\n",
     "grouped digits": "All urls: 7,563,934\nGood urls: 1,649,195\nBad urls: 2,345,678\n",
     "a cell a line under one name": "Test\nx\n1\n2\ny\n3\n4\n",
+    "settings": "Input parameters:\nspan: 1\nthreads: 4\nfiles: 2\n",
+    "one figure under a line": "Exited with status 1\n0\n",
     "one figure": "12\n",
     "one figure with a decimal comma": "12,5\n",
     "one line of words": "a,b,c,1\n",
