@@ -214,6 +214,10 @@ def _is_credible(table: SourceTable) -> bool:
         return True
     # It takes a column of figures, and two rows unless a heading or more such columns vouch for one.
     numeric = sum(2 * count_figures(table.column(i)) > len(table.rows) for i in range(len(table.headings)))
+    is_pairs = len(table.headings) == 2 and not (is_named or table.doubtful)
+    if is_pairs and any(name.endswith(":") for name in table.column(0)):
+        # Settings, under two words that only look like a header.
+        return False
     if table.delimiter == SPACE and not is_named:
         # Any line falls into words, so half of them must be figures.
         return 2 * numeric >= len(table.headings) and measured >= max(2, len(table.misfits))
