@@ -69,7 +69,7 @@ def _spaced(text: str, delimiter: str, first_line: int) -> list[SourceRow]:
             if above and headings[1:] and (joined := joined_header(above, headings)):
                 cells = joined
                 rows.pop()
-        elif headings and line.strip() and "  " in headings[0].string + line:
+        elif headings and "  " in headings[0].string + line and any(map(str.isdigit, line)):
             placed[len(rows)] = (headings[0].string, cells_under(headings, line))
         above = line if is_header else ""
         rows.append(SourceRow(number, cells))
