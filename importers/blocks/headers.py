@@ -32,20 +32,30 @@ def _with_groups(names: SourceRow, above: Sequence[SourceRow]) -> list[SourceRow
     """Names that recur are told apart by the cells that span them in the lines above."""
     header = [names]
     by_line = {row.line: row for row in above[-_MOST_FAILED_ROWS:] if len(row.filled) > 1}
-    while len(header) < _MOST_LEVELS and (upper := by_line.get(header[0].line - 1)):
-        headings = list(filter(None, joined_headings([row.cells for row in header])))
-        if len(set(headings)) == len(headings):
-            break
+    while _recur(header) and (upper := by_line.get(header[0].line - 1)):
         header.insert(0, upper)
     return header
 
 
+def _recur(header: Sequence[SourceRow]) -> bool:
+    headings = list(filter(None, joined_headings([row.cells for row in header])))
+    return len(set(headings)) < len(headings)
+
+
 def ruled_header(rows: Sequence[SourceRow]) -> Sequence[SourceRow]:
-    """The first of these rows, and the second if it holds units, or names under cells that span."""
-    names = rows[0].cells[1:]
-    spans = "" in names or len(set(names)) < len(names)
-    goes_on = any(_is_units(row) or (spans and row.filled[1:] and not count_figures(row.cells)) for row in rows[1:2])
-    return rows[: 2 if goes_on else 1]
+    """The first of these rows, and those under it that hold units or more names."""
+    depth = 1
+    while depth < min(len(rows) - 1, _MOST_LEVELS) and _continues(rows[:depth], rows[depth]):
+        depth += 1
+    return rows[:depth]
+
+
+def _continues(header: Sequence[SourceRow], row: SourceRow) -> bool:
+    """True for units, or with two of three signs: the names above span, the row has no results, it names no row."""
+    spans = "" in joined_headings([each.cells for each in header])[1:] or _recur(header)
+    is_wordy = not any(map(is_result, row.filled))
+    is_nameless = row.cells[0] in ("", header[0].cells[0]) or bool(spans and role_of(row.cells[0]))
+    return _is_units(row) or (any(row.cells[1:]) and spans + is_wordy + is_nameless >= 2)
 
 
 def headings_of(header: Sequence[SourceRow]) -> tuple[str, ...]:
@@ -57,8 +67,10 @@ def headings_of(header: Sequence[SourceRow]) -> tuple[str, ...]:
     units = [cell.strip("()[]-") for cell in levels[-1]]
     # Spaces and copying drop the empty first cell of either row.
     names = ("", *names) if len(header[-1].filled) > len(names) else names
-    units = units if is_unit(units[0]) and len(units) < len(names) else units[1:]
-    pairs = list(zip(names, ["", *units, *[""] * len(names)], strict=False))
+    units = ["", *units] if is_unit(units[0]) and len(units) < len(names) else units
+    # Under a corner stands the name of the row of units, or the unit of the whole table.
+    units[0] = units[0] if is_unit(units[0]) and names[0] and not role_of(names[0]) else ""
+    pairs = list(zip(names, [*units, *[""] * len(names)], strict=False))
     if any(is_unit(unit) and not name for name, unit in pairs):
         return joined_headings(levels)
     return tuple(f"{name} ({unit})" if unit and not parse_heading(name).unit else name for name, unit in pairs)
@@ -83,6 +95,12 @@ def is_result(cell: str) -> bool:
     return bool(parse_figure(cell) or is_missing(cell) or failure_in_cell(cell))
 
 
+def is_measure(cell: str) -> bool:
+    """True for a figure that is bare or has a known unit, unlike "9 rules"."""
+    figure = parse_figure(cell)
+    return figure is not None and (not figure.unit or is_unit(figure.unit))
+
+
 def _is_word(cell: str, unit_below: str) -> bool:
     figure = parse_figure(cell)
     return not figure or (not unit_below and (cell[-1].isalpha() or figure.unit == "%"))
@@ -90,13 +108,13 @@ def _is_word(cell: str, unit_below: str) -> bool:
 
 def _has_failed(row: SourceRow, header: SourceRow) -> bool:
     """True if the row is one of results under that header, though none of them can be read."""
-    if row.cells[0] and not any(map(role_of, row.filled)) and sum(bool(role_of(cell)) for cell in header.filled) > 1:
+    if not any(map(role_of, row.filled)) and sum(bool(role_of(cell)) for cell in header.filled) > 1:
         return len(header.filled) >= len(row.filled)
     are_results = all(is_result(cell) or _UNREADABLE_FIGURE.match(cell) for cell in row.filled[1:])
     return are_results and len(header.filled) >= len(row.filled) - 1
 
 
 def _is_units(row: SourceRow) -> bool:
-    units = [cell.strip("()[]") for cell in row.cells[1:] if not is_missing(cell.strip("()[]"))]
-    fitting = sum(is_unit(unit) or not any(map(str.isalnum, unit)) for unit in units)
-    return not count_figures(units) and 2 * fitting > len(units)
+    """True if most of the cells that have words are units."""
+    worded = [cell.strip("()[]") for cell in row.cells[1:] if re.search(r"[\w%]", cell)]
+    return not count_figures(worded) and 2 * sum(map(is_unit, worded)) > len(worded)

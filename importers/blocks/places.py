@@ -138,7 +138,7 @@ def _labels_and_prose(outline: Outline, numbers: Sequence[int]) -> tuple[list[Ti
     for number in numbers:
         line = outline.lines[number]
         kind = outline.kinds[number]
-        introduces = kind == "prose" and line.rstrip("* ").endswith((":", "：")) and len(line) <= 50
+        introduces = line.rstrip("* ").endswith((":", "：")) and len(line) <= 50
         if (kind == "text" or introduces) and (label := label_of(line)):
             # What stands in other code labels nothing outside it.
             if number not in outline.code or number > last_fence or label.style == SWITCH:
@@ -158,28 +158,20 @@ def _lone_bullet(outline: Outline, numbers: Sequence[int]) -> str:
 def _nearest(group: list[Title]) -> list[Title]:
     """A pasted page has menus and lists of parts. Of those, only the last lines can be meant as labels."""
     plain = [index for index, title in enumerate(group) if title.style == PLAIN][-_MOST_PLAIN_LABELS:]
-    latest = {title.style: index for index, title in enumerate(group) if title.style != PLAIN}
+    latest = {title.style: index for index, title in enumerate(group)}
     return [group[index] for index in sorted({*plain, *latest.values()})]
 
 
 def _kept(labels: list[Title], group: list[Title]) -> list[Title]:
-    """The labels that still hold. Each new one ends an old one of its style, and all that stood below that."""
-    labels = [title for title in labels if title.style != CAPTION]
-    group = [title for title in group if title.style != CAPTION]
-    floor = max((index + 1 for index, title in enumerate(labels) if title.style != PLAIN), default=0)
-    end = len(labels)
-    for style, count in Counter(title.style for title in group).items():
-        alike = [i for i, title in enumerate(labels) if title.style == style and (style != PLAIN or i >= floor)]
-        end = min([end, *alike[-count:]])
-    if end == len(labels) and group:
-        # A label of a new style stands beside the last plain one rather than under it.
-        return labels[: max(floor, end - 1)]
-    # Plain labels that come first in the group end as many above that place.
-    above = next((index for index, title in enumerate(group) if title.style != PLAIN), 0)
-    while above and end and labels[end - 1].style == PLAIN:
-        above -= 1
-        end -= 1
-    return labels[:end]
+    """The labels that still hold. A new one ends the old one of its style and all below that, or else a plain one."""
+    kept = [title for title in labels if title.style != CAPTION]
+    for new in reversed(group):
+        styles = [title.style for title in kept]
+        if new.style != PLAIN and new.style in styles:
+            kept = kept[: styles.index(new.style)]
+        elif new.style != CAPTION and styles[-1:] == [PLAIN]:
+            kept.pop()
+    return kept
 
 
 def _captions_below(outline: Outline, spans: Sequence[Span]) -> dict[int, int]:

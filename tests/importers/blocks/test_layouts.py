@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 
 from importers import Document, ReadOptions, read
+from importers.blocks.console import OutputCutter
+from importers.blocks.outline import Outline
+from importers.blocks.regions import tables_of_text
 
 
 def read_text(text):
@@ -60,6 +63,7 @@ OTHER = "Job,Plain,Kite / c,5.5,6.5 / d,7.5,8.5"
 OTHER_CSV = OTHER.replace(" / ", "\n") + "\n"
 IN_MS = "Test,None (ms),Wren (ms) / a,1.5,2.5 / b,3.5,4.5"
 GROUPS = "Test,None / Min,None / Max,Wren / Min,Wren / Max / a,1,2,3,4"
+GROUPED = "Test,A / x,1,234,567 / y,2,345,678 / z,3,456,789"
 FAILED = "x,failed,failed"
 SPLIT = ["Test,None,Wren / a,1.5,2.5", "Test,None,Wren / b,3.5,4.5"]
 
@@ -195,6 +199,8 @@ GRIDS = {
     "figures under too few headings": ("A\tB\n1\t2\t3\n4\t5\t6\n", []),
     "a spaced name and a word": ("Test A B\nx 1 2\ny 3 4\nlong name slow 6\n", ["Test,A,B / x,1,2 / y,3,4"]),
     "a unit in the corner": ("Test,A,B\nms,ms,s\nx,1,2\n", ["Test,A (ms),B (s) / x,1,2"]),
+    "a unit under an empty corner": (",A,B\nms,ms,s\nx,1,2\n", [",A (ms),B (s) / x,1,2"]),
+    "a row of units with a name": ("Thing,A,B\nunit,ms,s\nx,1,2\n", ["Thing,A (ms),B (s) / x,1,2"]),
     "a short row of units": ("Test,A,B,C\nunit,ms,s\nx,1,2,3\n", ["Test,A (ms),B (s),C / x,1,2,3"]),
     "a second header of known names": ("Product,Test,Value\nTest,Mode,Time\nx,on,2\n", ["Test,Mode,Time / x,on,2"]),
     "a title of known names": ("Test,March,2026a\nThing,A,B\nx,1,2\n", ["Thing,A,B / x,1,2"]),
@@ -215,6 +221,52 @@ GRIDS = {
     "decimal commas without a header": ("Job;Took\nx;1,5\ny;2,5,\nz,1;3,5\n", ["Job,Took / x,1,5 / y,2,5, / z,1,3,5"]),
     "a header again with empty cells": (f"{HEAD}a,1.5,2.5\nTest,None,Wren,,\nb,3.5,4.5\n", SPLIT),
     "sizes with nothing under them": (f"{CSV}\nProduct,4,8\n", [f"{ONE} / Product,4,8"]),
+    "no header, among other lines": (
+        "cpu: fast\nZip-8\t46\t25 ns/op\nZip-8\t47\t26 ns/op\nPASS\nok\tzip/lib\t4.5s\n",
+        ["Zip-8,46,25 ns/op / Zip-8,47,26 ns/op"],
+    ),
+    "no header, with a caption and a gap": ("x,1,2\nOsaka\ny,3,4\nz,5,\n", ["x,1,2 / y,3,4 / z,5,"]),
+    "a summary below a log": (
+        "10 sec: [READ: Count=43, Max=26, Min=12, Avg=15]\n[ALL], Time(ms), 18\n[READ], Mean, 53\n[READ], Count, 7\n",
+        ["[ALL],Time(ms),18 / [READ],Mean,53 / [READ],Count,7"],
+    ),
+    "times under a label": (
+        "Latency spread:\n50% in 6 ms\n95% in 8 ms\n99% in 9 ms\n",
+        ["50%,in,6 ms / 95%,in,8 ms / 99%,in,9 ms"],
+    ),
+    "a title of one cell over repeats": ("Osaka,,\nTest,A,A\na,1,2\n", ["Test,A,A / a,1,2"]),
+    "a ruled header with one row": ("|Test|A|A|\n|-|-|-|\n||1|2|\n", ["Test,A,A / ,1,2"]),
+    "ruled units with a name": ("|Test|A|B|\n|-|-|-|\n|in|ms|s|\n|a|1|2|\n", ["Test,A (ms),B (s) / a,1,2"]),
+    "ruled names that recur": ("|Test|A|A|\n|-|-|-|\n|Kind of|x|y|\n|a|1|2|\n", ["Test / Kind of,A / x,A / y / a,1,2"]),
+    "rates are no units": ("|Test|A|B|\n|-|-|-|\n|x|3 MB/s|4 MB/s|\n|y|1|2|\n", ["Test,A,B / x,3 MB/s,4 MB/s / y,1,2"]),
+    "a short first row of figures": ("1,2\n3,4,5\n6,7\n8,9\n", ["1,2 / 6,7 / 8,9"]),
+    "a last row with gaps": (f"{CSV}x,-,-\n\n{OTHER_CSV}", [f"{ONE} / x,-,-", OTHER]),
+    "a row with a remark": ("Test,A,Note\na,1,\nb,2,slow\n\nKim,Tokyo,\n", ["Test,A,Note / a,1, / b,2,slow"]),
+    "a row of words under unknown names": ("Test,March\nThing,Kind\nx,1\ny,2\n", ["Thing,Kind / x,1 / y,2"]),
+    "a first row that is mostly words": ("Test,A,B\nx,slow,2\ny,3,4\n", ["Test,A,B / x,slow,2 / y,3,4"]),
+    "after a title that is a figure": (f"{CSV}2026\n{OTHER_CSV}", [ONE, OTHER]),
+    "a corner is not lost for some rows": ("A\tMode\nx\t1\t2\ny\t3\t4\nz\t5\n", ["A,Mode / z,5"]),
+    "grouped digits between tabs": ("Test\tA\nx\t1,234,567\ny\t2,345,678\nz\t3,456,789\n", [GROUPED]),
+    "cut off after gaps": ("Test,A\n\na,500\n\nb,600\n\nc,7", ["Test,A / a,500 / b,600"]),
+    "cut off in a row that does not fit": ("Test,A\na,1,2\nb,3,4\nc,5,6.", ["Test,A"]),
+    "a table above a line that is cut off": (f"{CSV}\nIt is done.\n\nx,1,2\ny,3,4\nz,5,6.", [ONE, "x,1,2 / y,3,4"]),
+    "a gap under the header": ("Test,A\n\na,5\n", ["Test,A / a,5"]),
+    "bars between rows": ("Test,A\na,5\nPlain .... 47.50 |==========\nb,600\n", ["Test,A / a,5"]),
+    "only a row that does not fit": ("Test,None\nb,1,2,3", ["Test,None"]),
+    "cut off after a row that does not fit": ("Test,A,B\na,1,2\nb,1,2,3\nc,5,6\nd,7,8.", ["Test,A,B / a,1,2 / c,5,6"]),
+    "a cell a line, under unknown names": ("Thing\nA\nB\nx\n1\n2\ny\n3\n4\n", ["Thing,A,B / x,1,2 / y,3,4"]),
+    "decimal commas under short names": ("A;B\n1,5;2,5\n3,5;4,5\n5,5;6,5\n", ["A,B / 1,5,2,5 / 3,5,4,5 / 5,5,6,5"]),
+    "figures under a command": ("$ run all\nx 1 2\ny 3 4\nz 5 6\n", ["x,1,2 / y,3,4 / z,5,6"]),
+    "names that end in colons": ("plain: 12\nwren: 14\nkite: 15\n", ["plain:,12 / wren:,14 / kite:,15"]),
+    "colons in a header of commas": ("Thing,A: cold,B\nx,1,2\n", ["Thing,A: cold,B / x,1,2"]),
+    "colons in a header of tabs": ("A: cold\tB\nx\t1\t2\n", [",A: cold,B / x,1,2"]),
+    "colons under a known corner": ("Test A: B:\nx 1 2\n", ["Test,A:,B: / x,1,2"]),
+    "one column under a title": ("runc,overlay,3\n233\n192\n201\n", ["runc,overlay,3 / 233 / 192 / 201"]),
+    "colons under known headings": ("Test Took\nx: 1\ny: 2\n", ["Test,Took / x:,1 / y:,2"]),
+    "colons under several headings": ("Thing A B\nx: 1 2\ny: 3 4\n", ["Thing,A,B / x:,1,2 / y:,3,4"]),
+    "one column": ("233\n192\n201\n", ["233 / 192 / 201"]),
+    "one column that is cut off": ("Time\n233\n192\n2", ["Time / 233 / 192"]),
+    "one row": ("89\t\t68\t=1+2\t69", ["Column 1,Column 2,Column 3,Column 4,Column 5 / 89,,68,=1+2,69"]),
     "decimal commas": ("Job;A;B\nx;1,5;2,5\ny;3,5;4,5\nz;5,5;6,5\n", ["Job,A,B / x,1,5,2,5 / y,3,5,4,5 / z,5,5,6,5"]),
 }
 
@@ -238,6 +290,17 @@ NO_GRID = {
     "spaced names without a header": "x on 1\ny off 2\nz on 3\n",
     "one row of one figure": "Thing,A\nx,1\n",
     "rows of unlike lengths": "Test A B\nx 1\ny 1 2 3 4\n",
+    "a tree": "├── steps/ 1 2\n│ ├── a.md 3 4\n│ └── b.md 5 6\n",
+    "a list": "- Took: long\n- Size 256 B\n- Rows 10\n",
+    "words with one figure": "push the old value\nadd to it 4\nsub from it 2\n",
+    "grouped digits": "All urls: 7,563,934\nGood urls: 1,649,195\nBad urls: 2,345,678\n",
+    "a cell a line under one name": "Test\nx\n1\n2\ny\n3\n4\n",
+    "settings": "Chosen options:\nsalt: 1\nstride: 4\nburst: 2\n",
+    "one figure under a line": "Exited with status 1\n0\n",
+    "settings under two words": "measuring latency\nsalt: 0\nburst: 4\n",
+    "one figure": "12\n",
+    "one figure with a decimal comma": "12,5\n",
+    "one line of words": "a,b,c,1\n",
     "time of day": "Started: 10:30\nEnded: 11:45\n",
     "definitions": "MB/s = 1,000,000 bytes/s\nMinutes : 0 s\n",
     "numbers for labels": "1: 3 s\n",
@@ -253,6 +316,7 @@ NO_GRID = {
 @pytest.mark.parametrize("text", NO_GRID.values(), ids=NO_GRID)
 def test_other_text_has_no_grid(text):
     assert grids(text) == []
+    assert not any("a bug" in problem.message for problem in read_text(text).problems)
 
 
 @pytest.mark.parametrize("rows", [2500, 600])
@@ -306,6 +370,9 @@ TITLES = {
     "これは、測定の結果です。\n@": [""],
     "We ran all of the tests on the old\nand slow\n@": [""],
     "We ran all of the tests.\nThe agent\n@": ["The agent"],
+    "Tokyo\n```\nCold\n\n@```\n": ["Tokyo>Cold"],
+    "@\nTable 1: Tokyo\n\n\n\n\nOsaka\n@\nTable 2: Cold\n": ["Table 1: Tokyo", "Osaka>Table 2: Cold"],
+    "@\nTable 1: Tokyo\n\n\n\n\n\n\n@": ["Table 1: Tokyo", ""],
     "Copy of the tree\n@": ["Copy of the tree"],
 }
 
@@ -325,6 +392,8 @@ def test_the_titles_above_a_block(text):
         "測定 その 二 の 結果",
         "## Plover",
         "With agent",
+        "Then we ran all of it again in the morning:",
+        "次に、測定しました。",
         "\nWe ran it again.",
     ],
 )
@@ -422,7 +491,9 @@ def test_a_log_gives_the_same_results_under_each_of_two_labels(name, labels, fen
     assert list(dict.fromkeys(paths)) == [label.strip("#*: ") for label in labels]
 
 
-@pytest.mark.parametrize("label", ["## Wren", "# setenforce 1", "With agent", RULED.strip()])
+@pytest.mark.parametrize(
+    "label", ["## Wren", "# setenforce 1", "With agent", "Then we ran it with the agent on:", RULED.strip()]
+)
 def test_a_sure_cut_may_part_a_command_from_its_output(label):
     reading = read_text(f"## Plover\n{TIMING}$ time make\n{label}\n{TIMING}")
     assert [block.format for block in reading.blocks].count("time") == 2
@@ -439,6 +510,71 @@ def test_a_corner_or_a_baseline_shows_a_table_below_an_output(header):
     delimiter = "," if "," in header else " "
     rows = "".join(delimiter.join([name, *"12"[: header.count(delimiter)]]) + "\n" for name in "ab")
     assert len(grids(f"With agent:\n{TIMING}{header}\n{rows}")) == 1
+
+
+GNU_TIME = "0.12user 0.05system 0:00.18elapsed 98%CPU (0avgtext+0avgdata 1360maxresident)k\n"
+PGBENCH = "pgbench (15.18)\nstarting vacuum...end.\n"
+PROCESSED = "number of transactions actually processed: 50/50\n"
+
+# Each @ is the output of a tool. The blocks that are read are given by their first and last lines.
+CUTS = {
+    "a label under a sure cut": ("## A\nPlover\n@", [(3, 5)]),
+    "a label in code above indented lines": ("```\n@\nPlover\n  Built\n@```\n", [(2, 4), (7, 10)]),
+    "a long line in code above indented lines": ("```\n@\nNotes on all of them:\n  Built\n@```\n", [(2, 10)]),
+    "a header without rows at the end": ("@Test,None,Wren", [(1, 4)]),
+    "a header above the tool's own lines": ("@Test of all five things.\nTest,None,Wren\n@", [(1, 8)]),
+    "one word is no header": ("@Test\n1 2\n", [(1, 5)]),
+    "two words are no comparison": ("@Filter none\nSize 3\nRows 4\n", [(1, 6)]),
+    "a result that the tool prints among its lines": ("cc -o a b c\nLink: 3 s\n\n@", [(1, 6)]),
+    "a result above other lines of the tool": ("Link: 3 s\ncc -o a b c\n\n@", [(1, 6)]),
+    "a header right above a result": ("Test None Wren\n@", [(2, 4)]),
+    "a label under a ruled table": ("|Test|A|\n|-|-|\nRun 1:\n$ time make\n@", [(4, 7)]),
+    "a label under a condition": ("With agent:\nPlover\n@", [(3, 5)]),
+    "a table of its own below": (f"@## B\n{CSV}", [(1, 3), (5, 7)]),
+    "a warning for the whole text": (f"@## B\n{GNU_TIME}", [(1, 3), (5, 5)]),
+    "a banner and then a result": (f"{PGBENCH}## B\n{PROCESSED}", [(1, 2), (4, 4)]),
+    "a log that fails": ("fsyncs/s: 7514.80\n", [(1, 1)]),
+    "a list of one result": ("@\nCopy: 4 s", [(1, 3), (5, 5)]),
+    "a table that is cut off below": ("@With agent\nuser\t0m1.000s", [(1, 5)]),
+}
+
+
+@pytest.mark.parametrize(("text", "spans"), CUTS.values(), ids=CUTS)
+def test_where_the_output_of_a_tool_is_cut(text, spans):
+    text = text.replace("@", TIMING)
+    reading = read_text(text)
+    outline = Outline(text)
+    outputs = OutputCutter(outline, reading.read_console(text)).outputs()
+    taken = {line for output in outputs for line in range(output.first, output.last + 1)}
+    tables = [(table.first_line, table.last_line) for table in tables_of_text(outline, taken, reading)]
+    assert [*((output.first, output.last) for output in outputs), *tables] == spans
+
+
+def test_logs_of_resources_are_cut_though_their_means_change():
+    header = "20:38:26  CPU  %user  %nice  %system  %iowait  %steal  %idle\n"
+    row = "20:38:2{}  all  {}.00  0.00  0.00  0.00  0.00  {}.00\n".format
+    text = f"## A\n{header}{row(7, 10, 90)}## B\n{header}{row(8, 30, 70)}"
+    assert [block.path for block in read_text(text).blocks] == [("A",), ("B",)]
+
+
+def test_a_few_words_do_not_cut_off_the_end_of_a_log():
+    log = sample("vmstat/appended.txt")
+    header = "".join(log.splitlines(keepends=True)[:2])
+    assert not read_text(f"## A\n{log}Notes:\n{header}").problems
+
+
+def test_a_figure_of_a_tool_keeps_its_line_in_the_document():
+    log = sample("pgbench/aborted.txt")
+    lines = [[m.line for m in read_text(f"{above}{log}").records[0].measurements] for above in ("", "## A\n\n")]
+    assert lines[1] == [line + 2 for line in lines[0]]
+
+
+def test_a_spaced_remark_with_a_number_is_no_faulty_row():
+    assert read_text(f"{SPACED}ran 3 rounds here today\nc 5 6\n").problems == []
+
+
+def test_the_web_page_of_a_tool_is_left_to_its_format():
+    assert read_text(sample("unixbench-html/plain-1.html")).grids == []
 
 
 def test_a_table_with_an_empty_column_is_not_one_of_several():

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from importers import Document, read
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+STYLES = {"a": "heading 2", "b": "Normal"}
 
 
 def read_bytes(data):
@@ -98,7 +99,7 @@ def test_a_workbook_is_read_without_what_is_struck_out_or_raised():
         struck = book.add_format({"font_strikeout": True})
         for number, row in enumerate(with_cell("")):
             sheet.write_row(number, 0, row)
-        sheet.write_rich_string(1, 2, struck, "390", " 341")
+        sheet.write_rich_string(1, 2, struck, "390", book.add_format(), " 341", struck)
         sheet.write_rich_string(1, 1, "300", book.add_format({"font_script": 1}), "2")
         sheet.write(2, 2, 25, struck)
     assert results(file.getvalue()) == {("None", "Build"): 300, ("Kestrel", "Build"): 341, ("None", "Copy"): 20}
@@ -157,6 +158,10 @@ def word_table(*rows):
         ("<pre>a\n<b>  b</b><pre>c</pre></pre>", ["```", "a", "  bc", "```"]),
         ("<table><tr><td><h2>T</h2><td><table><tr><td>a<td>1</table></table>", ["## T", "| a | 1 |"]),
         ("<h1><table><tr><td>a<td>1</table></h1>", ["| a | 1 |"]),
+        ("<table><tr><td>a<td>b<tr><td><td><tr><td>x<td>1</table>", ["| a | b |", "| x | 1 |"]),
+        ("<table><tr><td>a</td><script></script><form></form><td>b</table>", ["| a | b |"]),
+        pytest.param("<div></div>" * 5001 + "a", ["a"], id="tags that are closed"),
+        ("<table><tr><td>a<td>b</table>Page 2", ["| a | b |", "Page 2"]),
         ("<table><tr><td colspan=2>Title</table>", ["Title"]),
         ("<table><tr><td><td><tr><td>a<tr><td>b<td>1</table>", ["a", "| b | 1 |"]),
         ("<table><tr><td>a<td>b</td><!-- c --><tr><td>x<td>1<td>2</table>", ["| a | b |  |", "| x | 1 | 2 |"]),
@@ -165,8 +170,6 @@ def word_table(*rows):
             "<table><tr><td>a<td rowspan=2>4<td rowspan=2>on<td rowspan=2>7<tr></table>",
             ["| a | 4 | on | 7 |", "|  | 4 | on |  |"],
         ),
-        ("<table><tr><td>a<td>b<tr><td><th>c<tr><td>x<td>1</table>", ["| a | b / c |", "| x | 1 |"]),
-        ("<table><thead><tr><td>a<td>b<tr><td>c<td>d<tbody><tr><td>x<td>1</table>", ["| a / c | b / d |", "| x | 1 |"]),
         ("<table><tr><th>a<th>b<tr><th>c<th>d</table>", ["| a | b |", "| c | d |"]),
         ("<table><tr><th>a<th>b<tr><th colspan=2>c<tr><td>x<td>1</table>", ["| a | b |", "| c |  |", "| x | 1 |"]),
         ("10<sup>*</sup> 5<sup>2.5</sup> H<sub>2.5</sub> 5<sup>th</sup>", ["10 5 / 2.5 H2.5 5th"]),
@@ -176,13 +179,41 @@ def test_a_page_as_text(markup, lines):
     assert shown(f"<html><body>{markup}".encode()) == lines
 
 
+@pytest.mark.parametrize(
+    ("header", "headings"),
+    [
+        ("<th><th>None<th>Wren<tr><th><th>time<th>time", ("", "None / time", "Wren / time")),
+        ("<th rowspan=2>Test<th colspan=2>Wren<tr><th>1<th>2", ("Test", "Wren / 1", "Wren / 2")),
+        ("<th><th colspan=2>Wren<tr><th>Threads<th>1<th>2", ("Threads", "Wren / 1", "Wren / 2")),
+        ("<th><th colspan=2>Wren<tr><th>Thing<th>cold<th>warm", ("Thing", "Wren / cold", "Wren / warm")),
+        ("<th><th colspan=2>A<tr><th><th colspan=2>B<tr><th><th>c<th>d", ("", "A / B / c", "A / B / d")),
+        ("<th>Test<th colspan=2>Wren<tr><td>a<td>failed<td>failed", ("Test", "Wren", "Wren")),
+        ("<th>Part<th>None<th>Wren<tr><td>Hardware<td>old<td>new", ("Part", "None", "Wren")),
+        ("<th>Test<th>None<th>Wren<tr><td>a<td>✅<td>✅", ("Test", "None", "Wren")),
+        ("<th>Test<th>None<th>Wren<tr><td><td>1<td>2", ("Test", "None", "Wren")),
+    ],
+)
+def test_the_rows_of_a_header_become_one(header, headings):
+    (grid,) = read_bytes(f"<table><tr>{header}<tr><td>x<td>3<td>4</table>".encode()).grids
+    assert grid.rows[0][1] == headings
+
+
 def test_blocks_of_a_page_make_no_empty_lines_but_paragraphs_do():
-    assert read_bytes(b"<div><div>a</div></div><div>b</div><p>c</p>").shown_text == "a\nb\n\nc\n"
+    markup = b"<div><div>a</div></div><b></b><div>b</div><p>c</p>d<br><br>e"
+    assert read_bytes(markup).shown_text == "a\nb\n\nc\n\nd\n\ne\n"
 
 
 def test_a_cell_of_word_that_spans_rows_names_each():
     rows = [["<vMerge/>Test", "Product", "Time"], ["Build", "None", "1"], ["<vMerge/>", "Wren", "2", "<vMerge/>"]]
     assert shown(word_table(*rows))[-1] == "| Build | Wren | 2 |  |"
+
+
+def test_a_heading_of_word_is_known_by_the_name_of_its_style():
+    styles = "".join(f'<style w:styleId="{key}"><name w:val="{name}"/></style>' for key, name in STYLES.items())
+    file = io.BytesIO(zipped_word("".join(f'<p><pPr><pStyle w:val="{key}"/></pPr>{run(key)}</p>' for key in STYLES)))
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("word/styles.xml", f'<styles xmlns="{WORD}" xmlns:w="{WORD}">{styles}</styles>')
+    assert shown(file.getvalue()) == ["## a", "b"]
 
 
 def test_a_word_file_with_a_doctype_is_refused():

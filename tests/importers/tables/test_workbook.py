@@ -39,6 +39,10 @@ def test_sheets_with_the_same_results_are_kept_apart():
     assert values(reading) == [(1.234, "s")] * 2
 
 
+def test_the_point_of_a_number_is_a_decimal_mark():
+    assert values(read_book(workbook(A=[["Test", "None (s)"], ["a", 1.234], ["b", 987]]))) == [(1.234, "s"), (987, "s")]
+
+
 def test_a_percentage_is_read_as_it_shows():
     book = workbook(A=[["Mode", "Requests per second", "Error %"], ["on", 200, 0.0618], ["off", 300, 0.5]])
     book["A"]["C2"].number_format = "0.0%"
@@ -126,11 +130,11 @@ def test_a_hidden_sheet_is_told_of_but_not_what_is_hidden_and_empty():
     ]
 
 
-def test_notes_beside_a_table_are_no_table():
+def test_notes_beside_a_table_are_not_read():
     notes = [["Fans", 4], ["Sockets", 2], ["Disks", 2], []]
     pairs = [[], ["Product", "Time (s)"], ["None", 3]]
     reading = read_book(workbook(A=[*notes, ["Test", "None", "Wren"], ["a (s)", 1, 2], *pairs]))
-    assert [grid.rows[0][1][0] for grid in reading.grids] == ["Test", "Product"]
+    assert [grid.rows[0][1][0] for grid in reading.grids if not grid.unread] == ["Test", "Product"]
 
 
 def test_a_chart_sheet_is_passed_over_and_a_lone_cell_keeps_its_lines():
