@@ -84,7 +84,7 @@ def _set_aside_non_results(figures: Sequence[TableField], header: ProductAxis | 
     # The baseline may have a column for each unit.
     references = {each.unit: each for each in reversed(core) if could_be_baseline(each.heading.name)}
     first = min(core, key=lambda each: each not in references.values(), default=None)
-    for field in (each for each in figures if each.origin == "guessed" and each is not first):
+    for field in (each for each in figures if each.origin == "guessed"):
         name = field.heading.name
         reference = references.get(field.unit, first)
         if (name.partition(" ")[0] if header else name) in words("target"):

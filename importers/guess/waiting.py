@@ -28,9 +28,11 @@ def reason_to_wait(guess: TableGuess, path: Sequence[str], caption: Caption, con
         return NO_RESULTS
     if not context.write_up:
         return ""
-    if _gives_plans(table, "".join(path[-1:])):
+    title = "".join(path[-1:])
+    if _gives_plans(table, title):
         return "it seems to give plans or estimates"
-    if is_spread("".join(path[-1:]).replace("_", " ")):
+    # As a heading, "Runs" says how many there were. As a title, it stands over the runs themselves.
+    if is_spread(title.replace("_", " ")) and title not in words("repeat_word"):
         return "it gives the spread of other figures"
     if table.format == LABELLED:
         has_like = not context.recurring.isdisjoint(table.column(0))
@@ -40,7 +42,7 @@ def reason_to_wait(guess: TableGuess, path: Sequence[str], caption: Caption, con
     is_set_up = any(map(words("set_up").found_in, (*path[-2:], corner)))
     figures = [figure for each in with_role(guess.fields, "value") for figure in each.figures]
     is_compared = guess.is_sure or (context.titled.get(table.headings, 0) > 1 and not guess.question)
-    if is_compared and most(figures) and not (is_set_up and path):
+    if is_compared and most(figures) and not is_set_up:
         return ""
     if not (caption.unit or caption.better or _is_timed(guess, context, is_set_up=is_set_up)):
         return "it seems to describe the set-up" if is_set_up else NO_RESULTS
@@ -79,5 +81,5 @@ def _is_timed(guess: TableGuess, context: Context, *, is_set_up: bool) -> bool:
     enough = any if guess.is_sure or not (is_set_up or len(columns) == 2) else most
     is_stated = enough(direction_of_unit(each.unit) or each.better for each in observed.figures)
     is_named = len(columns) > 2 and any(map(words("rate", "duration").found_in, names))
-    is_likely = not is_set_up and (is_named or guess.is_sure or options.layout or options.unit or options.better)
+    is_likely = not is_set_up and (is_named or options.layout or options.unit or options.better)
     return len(observed.figures) > len(observed.faults) and bool(is_stated or is_likely or any(map(known_test, names)))
