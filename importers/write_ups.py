@@ -220,7 +220,7 @@ def _leftovers(outline: Outline, taken: set[int]) -> Iterator[Block]:
     for (first, last), place in zip(spans, find_places(outline, spans, ()), strict=True):
         is_prose = "prose" in outline.kinds[first : last + 1]
         reason = "figures in sentences are not read" if is_prose else "it is no table and no output of a known tool"
-        yield Block(first, last, tuple(title.text for title in place.path if title.is_heading), unread=reason)
+        yield Block(first, last, tuple(title.text for title in place.path), unread=reason)
 
 
 WORKBOOK = FileFormat("workbook", is_workbook, partial(_read_converted, sheets.convert))

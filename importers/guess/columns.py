@@ -87,7 +87,7 @@ def _could_be_key(field: TableField, fields: Sequence[TableField], context: Cont
     name = field.heading.name
     if not all(field.figures) or context.is_named(name) or context.is_product(name):
         return False
-    if field.unit == "%" or known_metric(name, AB):
+    if known_metric(name, AB):
         return False
     is_round = all(float(f"{value:.2g}") == value for value in field.values)
     if direction_of_unit(field.unit) or is_metric(name):
@@ -122,7 +122,7 @@ def _is_planned(field: TableField, names: Sequence[TableField]) -> bool:
     return 2 * max(plans.values()) > len(groups)
 
 
-def name_rows(fields: Sequence[TableField], context: Context, *, has_sides: bool) -> None:
+def name_rows(fields: Sequence[TableField], context: Context) -> None:
     """Gives each column of names its role."""
     options = context.reading.options
     _amend_stated_roles(fields)
@@ -138,7 +138,7 @@ def name_rows(fields: Sequence[TableField], context: Context, *, has_sides: bool
             # As modes, "yes" and "no" would not say of what.
             field.role = "tag" if all(name in words("yes", "no") for name in field.names) else "mode"
         else:
-            field.role = _role_of_names(field, fields, has_sides=has_sides, has_test=has_test)
+            field.role = _role_of_names(field, fields, has_test=has_test)
 
 
 def _amend_stated_roles(fields: Sequence[TableField]) -> None:
@@ -177,14 +177,14 @@ def _why_idle(field: TableField, fields: Sequence[TableField]) -> str:
     return "a serial number" if tests and is_unique and len(field.names) == len(field.cells) else ""
 
 
-def _role_of_names(field: TableField, fields: Sequence[TableField], *, has_sides: bool, has_test: bool) -> ColumnRole:
+def _role_of_names(field: TableField, fields: Sequence[TableField], *, has_test: bool) -> ColumnRole:
     names = [parse_heading(name).name for name in field.names[:SAMPLE]]
     sides = with_role(fields, "product", "mode")
     if most(parse_caption(name).repeat for name in names):
         return "repeat"
     if all(map(is_plain_metric, names)) or summary_tool(names):
         return "metric"
-    if has_sides and words("machine_heading").found_in(field.text) and len(field.text.split()) < 3:
+    if words("machine_heading").found_in(field.text) and len(field.text.split()) < 3:
         return "hardware"
     if all(map(words("plain_mode").covers, names)):
         return "mode"

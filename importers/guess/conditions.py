@@ -31,7 +31,7 @@ def settle(blocks: Sequence[PlacedBlock], reading: Reading) -> None:
         _apply_roles(block, dict(reading.options.recipe.headings))
     _name_modes([each for each in read if MODE not in each.tags])
     _separate_trials(read, reading)
-    named = {name_key(name) for name in (*reading.options.baselines, reading.options.product) if name}
+    named = set(map(name_key, (*reading.options.baselines, reading.options.product)))
     _join_baselines(read, named, reading)
     compared = {name for block in read for name in block.products()}
     unnamed_sides = [each for each in read if not each.names_products]
@@ -75,7 +75,7 @@ def _name_tests(blocks: Sequence[PlacedBlock], given: str) -> None:
 
 def _without_tests(blocks: Sequence[PlacedBlock]) -> list[PlacedBlock]:
     """Those that name no test, and those whose tests are only what the former call their metrics."""
-    metrics = {found.metric for each in blocks if not each.names_tests for found in each.observations}
+    metrics = {found.metric for each in blocks for found in each.observations}
     return [
         each for each in blocks if not each.names_tests or any(found.test in metrics for found in each.observations)
     ]

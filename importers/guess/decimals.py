@@ -31,7 +31,7 @@ def decimal_marks(table: SourceTable, fields: Sequence[TableField], usual: str, 
         own = "" if is_slip else proven_mark(figures[field])
         chosen = field.given.decimal if field.given else ""
         # Some who write 0.5 also write 1.379 for thousands, but hardly anyone writes 1,379 for decimals beside it.
-        of_document = usual if usual not in cell and not is_slip else ""
+        of_document = usual if usual not in cell else ""
         marks[field.index] = mark = own or of_table or chosen or of_document or _asked(table, field, cell, reading)
         if given and mark != given:
             reading.warn(f"other figures show that {given!r} is not the decimal mark under {field.text!r}")

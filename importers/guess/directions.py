@@ -259,7 +259,7 @@ def _ask_about(
         f"line {line}" not in by_name and reading.answer(key, (*_DIRECTIONS, "each"))
     ):
         # Like files ask in the same words, and so share the answer.
-        headings = " | ".join(column.heading[:24] for column in recipe.columns[:4] if column.heading)
+        headings = " | ".join(column.heading[:24] for column in recipe.columns[:4])
         question = _QUESTION.format(f"the table under “{headings}”")
         refusal = _NOTHING_TELLS.format(wording.listing(map(repr, by_name), 2))
         answer = reading.ask(key, question, (*_CHOICES[:2], _EACH), line, refusal)

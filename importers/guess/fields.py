@@ -43,7 +43,7 @@ class TableField:
         self.role: ColumnRole | None = given.role if given else None
         self.origin: Origin = "chosen" if given else "guessed"
         self.name = given.name if given else ""
-        self.heading = parse_heading(tidy(self.name if self.name and self.role in FIGURE_ROLES else text))
+        self.heading = parse_heading(tidy(self.name or text))
         if given:
             self.heading = self.heading._replace(unit=given.unit or self.heading.unit)
         # The different texts in it, in order.

@@ -21,10 +21,9 @@ def name_figures(fields: Sequence[TableField], header: ProductAxis | None, acros
     figures = with_role(fields, *FIGURE_ROLES)
     repeats = numbered_repeats([each.heading.name for each in figures], of_products=bool(header))
     side = "mode" if with_role(fields, "product") else "product"
-    # What the baseline's heading lacks is a mode of the products.
-    with_rests = {product for product, rest in header.parts.values() if rest} if header else set()
-    has_modes = header and 0 < len(with_rests) < len(header.names)
-    of_rest = "mode" if has_modes else across if across in ("test", "mode", "hardware", "repeat") else ""
+    of_rest = across if across in ("test", "mode", "hardware", "repeat") else ""
+    if header and header.has_modes:
+        of_rest = "mode"
     for field in figures:
         if field.given and (field.given.labels or field.given.load):
             field.labels = field.given.labels

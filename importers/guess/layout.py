@@ -77,7 +77,7 @@ def propose(found: SourceTable, title: str, context: Context) -> TableGuess:
     if axis and axis.column:
         axis.column.role = "product"
     in_header = axis if axis and not axis.column else None
-    name_rows(fields, context, has_sides=bool(axis or with_role(fields, "mode")))
+    name_rows(fields, context)
     set_aside_columns(fields, in_header)
     name_figures(fields, in_header, across)
     recipe = replace(
@@ -147,7 +147,7 @@ def _ask_for_baseline(guess: TableGuess, key: str, axes: Sequence[ProductAxis | 
     if len(axes) == 1 and not answer:
         return
     names = [name for axis in axes if axis for name in axis.names[:_MOST_CHOICES]] + [answer] * (key in fit)
-    choices = [PossibleAnswer(name, name) for name in {name_key(name): name for name in names if name}.values()]
+    choices = [PossibleAnswer(name, name) for name in {name_key(name): name for name in names}.values()]
     choices.append(PossibleAnswer(NO_BASELINE, "None: the whole table is of one product"))
     guess.question = Question(key, BASELINE_QUESTION, tuple(choices), guess.table.line, answer)
     if answer:

@@ -119,7 +119,7 @@ def _read_part(part: TablePart, original: TablePart, guess: TableGuess, context:
 def _corner_of(guess: TableGuess) -> str:
     """The heading over the rows' names, where it says what the whole table is of: "Write (ms)", "Without agent"."""
     first = guess.fields[0]
-    return first.text if first.role in NAMING_ROLES and not role_of(first.text) and guess.recipe.header else ""
+    return first.text if first.role in NAMING_ROLES and not role_of(first.text) else ""
 
 
 def _caption_at(place: BlockPlace, corner: str) -> Caption:

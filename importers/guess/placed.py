@@ -52,10 +52,8 @@ class PlacedBlock:
     @property
     def unnamed_side(self) -> str:
         """The "With" of a table that sets only that against "Without". Empty for any other."""
-        products = self.products()
-        protected = [name for name in products if not could_be_baseline(name)]
-        is_pair = len(products) == 2 and len(protected) == 1
-        return protected[0] if is_pair and words("switched_on", "protection").covers(protected[0]) else ""
+        protected = [name for name in self.products() if not could_be_baseline(name)]
+        return protected[0] if len(protected) == 1 and words("switched_on", "protection").covers(protected[0]) else ""
 
     def take_title(self, text: str, role: str) -> None:
         """Makes a title its test, or the value of the tag that `role` names."""

@@ -11,7 +11,6 @@ from functools import cached_property
 from domain.importing.captions import parse_caption
 from domain.importing.halves import Halves, ways_to_halve
 from domain.importing.headings import is_metric, is_plain_metric, is_statistic, parse_heading, work_in
-from domain.importing.known_metrics import summary_tool
 from domain.importing.names import could_be_baseline, names_baseline, words_of
 from domain.importing.vocabulary import words
 from domain.study.catalogue import known_test, name_key
@@ -61,6 +60,12 @@ class ProductAxis:
     def has_place_for(self, name: str) -> bool:
         """True if the name says something beside its product that another product's says too."""
         return name in self.parts
+
+    @property
+    def has_modes(self) -> bool:
+        """True if only some products' names say more. What the baseline's name lacks is a mode of the others."""
+        with_rests = {product for product, rest in self.parts.values() if rest}
+        return 0 < len(with_rests) < len(self.names)
 
     @cached_property
     def spread(self) -> float:
@@ -179,7 +184,7 @@ def _crossed_rows(whole: ProductAxis, context: Context) -> ProductAxis | None:
 def _header_axis(fields: Sequence[TableField], across: str, context: Context) -> ProductAxis | None:
     core = _core_figures(fields)
     names = list(dict.fromkeys(each.heading.name for each in core))
-    if not names or (summary_tool(names) and not across):
+    if not names:
         return None
     whole = ProductAxis(names, _evidence_in(names, context), list(zip(*(each.figures for each in core), strict=True)))
     if with_role(core, "baseline"):
@@ -244,5 +249,5 @@ def _names_work(axis: ProductAxis, fields: Sequence[TableField]) -> bool:
 
 
 def _is_work(name: str) -> bool:
-    is_load = (name[:1].isdigit() and len(name.split()) < 3) or "=" in name or not parse_caption(name).name
+    is_load = name[:1].isdigit() or "=" in name or not parse_caption(name).name
     return bool(is_load or known_test(name) or is_metric(name) or words("job", "operation").covers(name))

@@ -27,7 +27,7 @@ def guess_rows(
     guessed = [row for field in stating for text in field.names if (row := _row(field, text))]
     for field in with_role(fields, "product", "mode", "repeat", "load", "hardware"):
         guessed += _rows_of_conditions(field)
-    if axis and axis.column and axis.parts:
+    if axis and axis.column:
         guessed += _crossed_rows(axis.column, axis.parts)
     guessed += [
         *_products_without_tests(fields),
@@ -106,7 +106,7 @@ def _rows_of_words(fields: Sequence[TableField]) -> Iterator[RowRecipe]:
     for names in naming(fields)[:1] if len(figures) > 2 else ():
         for text, *cells in zip(names.cells[:SAMPLE], *(each.cells for each in figures), strict=False):
             has_results = any(parse_figure(cell) or is_range(cell) or failure_in_cell(cell) for cell in cells)
-            if not has_results and sum(not is_missing(cell) for cell in cells) > 1 and names.cells.count(text) == 1:
+            if not has_results and not all(map(is_missing, cells)) and names.cells.count(text) == 1:
                 yield RowRecipe(names.index, text, "ignore", reason="holds no figures")
 
 

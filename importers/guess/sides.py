@@ -29,7 +29,7 @@ def bring_out_sides(blocks: Sequence[PlacedBlock], named: set[str]) -> None:
         for depth, title in enumerate(block.place.path):
             siblings[block.place.path[:depth], title.style].add(title)
     changed: dict[Title, tuple[Title, ...]] = {}
-    for titles in (titles for titles in siblings.values() if len(titles) > 1):
+    for titles in siblings.values():
         changed |= _in_two(titles, named) or _shortened(titles, named)
     for block in blocks:
         path = (new for title in block.place.path for new in changed.get(title, (title,)))

@@ -153,7 +153,7 @@ class _ObservationReader:
     def _note_gap(self, row: SourceRow, labels: _RowLabels, index: int) -> None:
         """An empty result is kept in sight if its row's remark tells of a failure."""
         remark = "; ".join(filter(None, (row.cells[each] for each in self._remarks)))
-        if remark and self._figures[index].role == "value" and (failure := self._failure_in(remark)):
+        if self._figures[index].role == "value" and (failure := self._failure_in(remark)):
             found = self._observation(row, labels, index, _NO_FIGURE)
             found.failure = failure
             found.only_remarked = True
@@ -164,9 +164,11 @@ class _ObservationReader:
         load = {}
         for index, column in self._labelling.items():
             name = _label(texts[index], column)
-            if name and column.role == "load":
+            if not name:
+                continue
+            if column.role == "load":
                 load[column.name] = name
-            elif name and column.role not in ("better", "status"):
+            elif column.role not in ("better", "status"):
                 key = column.name if column.role == "tag" else column.role
                 names[key] = f"{names[key]} {name}" if key in names else name
         unit = names.pop("unit", "")
@@ -190,7 +192,7 @@ class _ObservationReader:
             names[key] = f"{names[key]} {name}" if key in names else name
         unit = figure.unit or column.unit
         # As wrk has it: 31 MB under "Transfer/sec".
-        if figure.unit and "/s" in column.unit and conversion(figure.unit, "B"):
+        if "/s" in column.unit and conversion(figure.unit, "B"):
             unit += "/s"
         better: Better | None = "none" if column.role == "resource" else column.better
         test = names.pop("test", "")
