@@ -8,6 +8,11 @@ from tests.importers.summaries import summary
 
 BARE = "Test,None,EDR\nZip,10,12\n"
 TWO_TABLES = "".join(f"## {title}\n\n| Test | None | EDR |\n|-|-|-|\n| Zip (s) | 10 | 12 |\n\n" for title in "AB")
+WAITING = "We measured it on the second day.\n\n| Test | Widgets |\n|-|-|\n| a | 1 |\n"
+
+
+def reading_of(text, **options):
+    return read(Document.of("t.txt", text.encode()), ReadOptions(**options))
 
 
 def recipe_for(headings, *columns, **fields):
@@ -103,8 +108,7 @@ def test_a_recipe_leaves_out_the_table_with_its_title():
 
 
 def test_a_table_that_has_a_recipe_does_not_wait():
-    text = "We measured it on the second day.\n\n| Test | Widgets |\n|-|-|\n| a | 1 |\n"
-    assert summary(text, recipe=recipe_for("Test,Widgets", better="lower")) == ["Widgets", "a 1 lower *"]
+    assert summary(WAITING, recipe=recipe_for("Test,Widgets", better="lower")) == ["Widgets", "a 1 lower *"]
 
 
 @pytest.mark.parametrize(
@@ -136,3 +140,105 @@ def test_a_table_without_a_column_of_figures_says_how_to_name_one():
         Document.of("t.csv", BARE.encode()), ReadOptions(recipe=Recipe(columns=(("None", "tag"), ("EDR", "tag"))))
     )
     assert "--column 'column 3=value'" in reading.problems[0].message
+
+
+def test_a_chosen_column_of_tests_stays_one():
+    text = "Kind,None,EDR\nMean,10,12\nMax,20,25\n"
+    found = summary(text, unit="s", recipe=Recipe(columns=(("Kind", "test"),)))
+    assert found == ["None | EDR", "Mean 12 s lower * total", "Max 25 s lower * total"]
+
+
+def test_a_chosen_column_of_tests_holds_no_products():
+    text = "Kind,Time (s)\nNone,10\nAll,12\n"
+    found = summary(text, recipe=Recipe(columns=(("Kind", "test"),)))
+    assert found == ["None [Time] 10 s lower *", "All [Time] 12 s lower *"]
+
+
+def test_a_layout_passes_over_a_chosen_column():
+    text = "Kind,Who,Time (s)\nzip,ash,10\nzip,elm,12\n"
+    assert summary(text, layout="products", recipe=Recipe(columns=(("Kind", "test"),)))[0] == "ash | elm"
+
+
+@pytest.mark.parametrize("headings", ["Baseline time,Time", "Without,With"])
+def test_chosen_figures_are_not_taken_for_the_baselines(headings):
+    recipe = recipe_for(f"Product,{headings}", (headings.split(",")[0], "value", {}), across="metric")
+    assert summary(f"Product,{headings}\nEDR,10,12\n", unit="s", recipe=recipe)[0] == "EDR"
+
+
+def test_a_chosen_unit_holds():
+    assert summary(BARE, recipe=recipe_for("Test,None,EDR", unit="ms")) == ["None | EDR", "Zip 12 ms lower *"]
+
+
+def test_a_chosen_header_holds():
+    recipe = Recipe((TableRecipe(recipe_for("Test,None,EDR").tables[0].columns, header=(1,), chosen=("header",)),))
+    assert summary(f"Lab,Tokyo,Osaka\n{BARE}", unit="s", recipe=recipe) == ["None | EDR", "Zip 12 s lower *"]
+
+
+def test_a_date_is_not_day_first_for_having_been_chosen():
+    recipe = Recipe(columns=(("When", "date"),))
+    assert summary("Product,When,Zip (s)\nEDR,03/04/2026,2\n", recipe=recipe)[0] == "date=2026-03-04 EDR"
+
+
+def test_what_a_recipe_only_guessed_is_guessed_again():
+    rows = (RowRecipe(0, "Zip", "ignore"),)
+    results = (ResultRecipe(("Zip", "", ""), "Unpack", "rounds", better="higher"),)
+    recipe = recipe_for("Test,None,EDR", rows=rows, results=results, unit="s")
+    assert summary(BARE, recipe=recipe) == ["None | EDR", "Zip 12 s lower *"]
+
+
+def test_a_recipe_without_a_choice_does_not_hide_one_with():
+    tables = (*recipe_for("Test,None,EDR").tables, *recipe_for("Test,None,EDR", unit="s").tables)
+    assert summary(BARE, recipe=Recipe(tables)) == ["None | EDR", "Zip 12 s lower *"]
+
+
+def test_a_saved_unit_yields_to_the_caption():
+    saved = ResultRecipe(("Zip", "", ""), unit="s", better="lower", origin="chosen")
+    found = summary(f"Times in ms\n{BARE}", recipe=recipe_for("Test,None,EDR", results=(saved,)))
+    assert found == ["None | EDR", "Zip 12 ms lower *"]
+
+
+@pytest.mark.parametrize("metric", ["", "rounds"])
+def test_the_names_that_a_saved_result_lacks_are_guessed(metric):
+    saved = ResultRecipe(("Zip", "", ""), metric=metric, better="higher", origin="chosen")
+    reading = reading_of(BARE, recipe=recipe_for("Test,None,EDR", results=(saved,)))
+    assert [(each.test, each.metric) for each in reading.records[0].measurements] == [("Zip", metric or "value")]
+
+
+def test_an_answer_on_what_n_counts_outranks_the_recipe():
+    recipe = recipe_for("Product,n,mean (s),sd", independent=True)
+    reading = reading_of("Product,n,mean (s),sd\nNone,9,2.5,0.1\n", recipe=recipe, answers=(("n", "samples"),))
+    assert not reading.records[0].measurements[0].summary.independent
+
+
+def test_a_table_with_a_chosen_column_does_not_wait():
+    assert summary(WAITING, recipe=Recipe(columns=(("Widgets", "value"),))) == ["asks better:a"]
+
+
+def test_a_recipe_includes_a_table_only_where_that_was_chosen():
+    copy = "| Test | None | EDR |\n|-|-|-|\n| a | 1.000 | 1.350 |\n| b | 1.000 | 1.750 |\n"
+    text = f"## A\n\n| Test | None | EDR |\n|-|-|-|\n| a | 20.0 | 27.0 |\n| b | 64.0 | 112.0 |\n\n## B\n\n{copy}"
+    counts = [
+        [grid.recipe.counts for grid in reading_of(text, recipe=recipe_for("Test,None,EDR", title="B", **own)).grids]
+        for own in ({"unit": "s"}, {"unit": "s", "counts": True})
+    ]
+    assert counts == [[True, False], [True, True]]
+
+
+def test_a_title_that_was_chosen_as_the_mode_keeps_it():
+    text = TWO_TABLES.replace("## A", "# On-access\n\n## A").replace("## B", "# On-demand\n\n## B")
+    reading = reading_of(text, recipe=Recipe(headings=(("heading 2", "mode"),)))
+    assert {run.tags["mode"] for run in reading.records} == {"A", "B"}
+
+
+def test_titles_that_were_chosen_as_products_stay_whole():
+    table = "| Test | Time (s) |\n|-|-|\n| Zip | 10 |\n\n"
+    text = "".join(
+        f"# {product}\n\n## {cache} cache\n\n{table}" for product in ("ash", "elm") for cache in ("No", "With")
+    )
+    reading = reading_of(text, recipe=Recipe(headings=(("heading 1", "product"),)))
+    assert {run.tags["product"] for run in reading.records} == {"ash", "elm"}
+
+
+def test_a_table_that_is_left_out_says_nothing_of_the_others():
+    text = TWO_TABLES.replace("## A", "## On-access").replace("## B", "## On-demand")
+    assert summary(text, left_out=(9,))[0] == "mode?=on-access None | mode?=on-access EDR"
