@@ -143,7 +143,7 @@ def _ask_for_baseline(guess: TableGuess, key: str, axes: Sequence[ProductAxis | 
     answers = dict(context.reading.options.answers)
     fit = {key for key in answers if key.startswith("baseline") and name_key(answers[key]) in guess.products}
     context.reading.heeded |= fit
-    answer = answers[key] if key in fit and len(axes) == 1 else context.reading.answer(key, [NO_BASELINE])
+    answer = answers[key] if key in fit else context.reading.answer(key, [NO_BASELINE])
     if len(axes) == 1 and not answer:
         return
     names = [name for axis in axes if axis for name in axis.names[:_MOST_CHOICES]] + [answer] * (key in fit)

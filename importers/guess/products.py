@@ -140,7 +140,7 @@ def _evidence_in(names: Sequence[str], context: Context) -> int:
 
 def _may_name_tests(axis: ProductAxis, fields: Sequence[TableField], test: str) -> bool:
     """True if nothing else names the tests, or if these are headings over figures of unlike sizes."""
-    others = [each for each in with_role(fields, None, "test", "metric") if each is not axis.column]
+    others = with_role(fields, None, "test", "metric")
     if not axis.column:
         return not (others or test) or axis.spread > _UNLIKE_SIZES
     # Products share their tests. One name throughout may as well be the product's.

@@ -13,7 +13,7 @@ from domain.importing.known_metrics import known_metric, summary_tool
 from domain.importing.names import without_phrase
 from domain.importing.vocabulary import words
 from domain.study import MODE, PRODUCT, metrics
-from domain.study.catalogue import UNIXBENCH_INDEX, known_test, name_key
+from domain.study.catalogue import UNIXBENCH_INDEX, name_key
 from domain.study.recipe import Pairs, ResultRecipe, TableRecipe
 from domain.study.units import conversion, direction_of_unit
 from importers.guess.context import Context
@@ -111,7 +111,7 @@ def _name_metric(result: GuessedResult, tool: str) -> None:
         result.metric = known.name
         result.unit = result.unit or known.unit
         result.better = known.better
-        if known.name == metrics.REQUEST_RATE and result.unit.startswith(("/", "#/")):
+        if result.unit.startswith(("/", "#/")):
             result.unit = "requests" + result.unit.removeprefix("#")
 
 
@@ -144,7 +144,7 @@ def _join_summaries(results: Sequence[GuessedResult], recipe: TableRecipe) -> bo
         if is_deviation(result.metric):
             result.of = _mean_among([*results[:position][::-1], *results[position + 1 :]])
             result.kind = "deviation" if result.of else "test"
-    if not (any(each.of for each in results) or (recipe.margin_is_deviation and counts)):
+    if not (any(each.of for each in results) or recipe.margin_is_deviation):
         return False
     for count in counts:
         count.kind = "count"
@@ -217,13 +217,11 @@ def _recipes(results: Sequence[GuessedResult], given: Sequence[ResultRecipe]) ->
 
 
 def _rank(result: GuessedResult) -> int:
-    known = known_test(result.test)
-    order = (known.metric, *_PRIMARY_FIRST) if known else _PRIMARY_FIRST
     metric = name_key(result.metric)
     if metric in CPU_TIMES or result.was_set:
         return _LAST_RANK
-    if metric in order:
-        return order.index(metric) - len(order)
+    if metric in _PRIMARY_FIRST:
+        return _PRIMARY_FIRST.index(metric) - len(_PRIMARY_FIRST)
     # Of the statistics of one quantity, the mean or else the median speaks for it.
     place = 1 if words("median").found_in(metric) else 2 if words("percentile", "extreme").found_in(metric) else 0
     # A column with neither a time nor a rate may be a mere count of the work, and CPU time is not what a user waits.

@@ -95,7 +95,7 @@ def _products_without_tests(fields: Sequence[TableField]) -> Iterator[RowRecipe]
     for products in with_role(fields, "product"):
         for work in with_role(fields, "test", "load", "tag"):
             pairs = dict.fromkeys(zip(products.cells, work.cells, strict=True))
-            if len(work.names) > 1 and all(test and without_phrase(name, test) for name, test in pairs):
+            if len(work.names) > 1 and all(without_phrase(name, test) for name, test in pairs):
                 for name, test in pairs:
                     yield RowRecipe(products.index, name, name=without_phrase(name, test) or "")
 

@@ -166,7 +166,7 @@ def _without_groups(digits: str) -> tuple[str, str] | None:
     """The digits as Python reads them, and the decimal mark that they show."""
     last = max(digits.rfind("."), digits.rfind(","))
     mark = digits[last] if last >= 0 else ""
-    whole, fraction = (digits[:last], digits[last + 1 :]) if mark and digits.count(mark) == 1 else (digits, "")
+    whole, fraction = (digits[:last], digits[last + 1 :]) if digits.count(mark) == 1 else (digits, "")
     if fraction and not fraction.isdecimal():
         return None
     if not whole or whole.isdecimal():
