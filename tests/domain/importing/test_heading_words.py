@@ -57,6 +57,10 @@ def test_a_tools_heading_is_known_only_in_its_summary(heading):
     assert known_metric(heading) is None
 
 
+def test_one_tools_heading_is_unknown_in_anothers_summary():
+    assert known_metric("Longest request", JMETER) is None
+
+
 @pytest.mark.parametrize(
     ("caption", "unit"), [("Latency (ms)", "ms"), ("Latency (min)", ""), ("Results in second place", "")]
 )

@@ -1,5 +1,7 @@
 """What the name of a product, a mode or a folder says."""
 
+from itertools import pairwise
+
 import pytest
 
 from domain.importing import names
@@ -70,7 +72,7 @@ def test_the_version_in_a_name(name, parts):
 
 def test_the_more_careful_spelling_ranks_higher():
     spellings = ["ospreyedr", "ospreyEDR", "OspreyEDR", "Osprey EDR"]
-    assert sorted(spellings[::-1], key=names.care_in_spelling) == spellings
+    assert all(worse < better for worse, better in pairwise(map(names.care_in_spelling, spellings)))
     assert names.care_in_spelling("OSPREY EDR") == names.care_in_spelling("osprey edr")
     assert names.care_in_spelling("osprey edr") == names.care_in_spelling("ospreyedr")
 

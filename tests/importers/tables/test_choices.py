@@ -140,6 +140,7 @@ def test_a_table_without_a_column_of_figures_says_how_to_name_one():
         Document.of("t.csv", BARE.encode()), ReadOptions(recipe=Recipe(columns=(("None", "tag"), ("EDR", "tag"))))
     )
     assert "--column 'column 3=value'" in reading.problems[0].message
+    assert reading.problems[0].line == 1
 
 
 def test_a_chosen_column_of_tests_stays_one():
@@ -170,8 +171,9 @@ def test_a_chosen_unit_holds():
 
 
 def test_a_chosen_header_holds():
-    recipe = Recipe((TableRecipe(recipe_for("Test,None,EDR").tables[0].columns, header=(1,), chosen=("header",)),))
-    assert summary(f"Lab,Tokyo,Osaka\n{BARE}", unit="s", recipe=recipe) == ["None | EDR", "Zip 12 s lower *"]
+    columns = recipe_for("Column 1,Column 2,Column 3").tables[0].columns
+    recipe = Recipe((TableRecipe(columns, header=(), chosen=("header",)),))
+    assert reading_of(BARE, recipe=recipe).grids[0].recipe.header == ()
 
 
 def test_a_date_is_not_day_first_for_having_been_chosen():
@@ -181,7 +183,7 @@ def test_a_date_is_not_day_first_for_having_been_chosen():
 
 def test_what_a_recipe_only_guessed_is_guessed_again():
     rows = (RowRecipe(0, "Zip", "ignore"),)
-    results = (ResultRecipe(("Zip", "", ""), "Unpack", "rounds", better="higher"),)
+    results = (ResultRecipe(("Zip", "", ""), "Unpack", "rounds", "s", "higher"),)
     recipe = recipe_for("Test,None,EDR", rows=rows, results=results, unit="s")
     assert summary(BARE, recipe=recipe) == ["None | EDR", "Zip 12 s lower *"]
 
@@ -242,3 +244,11 @@ def test_titles_that_were_chosen_as_products_stay_whole():
 def test_a_table_that_is_left_out_says_nothing_of_the_others():
     text = TWO_TABLES.replace("## A", "## On-access").replace("## B", "## On-demand")
     assert summary(text, left_out=(9,))[0] == "mode?=on-access None | mode?=on-access EDR"
+
+
+def test_a_title_that_was_chosen_as_the_hardware_leaves_a_comparison_one():
+    table = "| Product | Time (s) |\n|-|-|\n| None | 10 |\n| EDR | 12 |\n\n"
+    found = summary(
+        f"# Lab\n\n## Zip\n\n{table}## Boot\n\n{table}", recipe=Recipe(headings=(("heading 1", "hardware"),))
+    )
+    assert found[1:] == ["Zip [Time] 12 s lower *", "Boot [Time] 12 s lower *"]

@@ -107,6 +107,11 @@ CASES = {
             "leaves Mean time: it sums up other figures",
         ],
     ),
+    "a count that rises with a figure of one product is a result": (
+        "Sent,Completed,Latency (ms)\n1.25,100,5.5\n3.125,250,6.5\n6.25,500,9.5\n",
+        {"better": "higher", "product": "Wren"},
+        ["Sent 6.25 higher *", "Completed 500 higher *", "t [Latency] 9.5 ms lower *"],
+    ),
 }
 
 

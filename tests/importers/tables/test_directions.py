@@ -91,6 +91,11 @@ CASES = {
         {},
         ["date=2026-01-05 None | date=2026-01-05 Wren | date=2026-01-06 Wren", "Held 12 s lower *"],
     ),
+    "a time that every product wins beside a count is asked about": (
+        "Product,Held (s),Samples\nNone,20,7\nWren,12,6\nKite,11,5\n",
+        {},
+        ["None | Wren | Kite", "Resources [Samples] 5 none", "asks better:held"],
+    ),
 }
 
 

@@ -228,6 +228,21 @@ CASES = {
         {},
         ["None | Run 2", "Zip 12 s lower *"],
     ),
+    "a fraction under the heading of values is of no product": (
+        "Test,Result\nZip (s),10.5\nBoot (s),20.5\n",
+        {},
+        ["Zip 10.5 s lower *", "Boot 20.5 s lower *"],
+    ),
+    "a time under the heading of values is of no product": (
+        "Test,Result (s)\nZip,10\nBoot,20\n",
+        {},
+        ["Zip 10 s lower *", "Boot 20 s lower *"],
+    ),
+    "an empty row of a wide table is not told of": (
+        "Test,None,Wren,Kite\nZip (s),10,12,13\nCopy (s),-,-,-\nBoot (s),20,22,23\n",
+        {},
+        ["None | Wren | Kite", "Zip 13 s lower *", "Boot 23 s lower *"],
+    ),
 }
 
 

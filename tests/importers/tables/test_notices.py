@@ -114,10 +114,61 @@ def test_an_export_can_be_left_out_and_outranks_the_tables_beside_it():
 
 
 def test_lines_that_end_in_a_carriage_return_alone():
-    assert [run.tags["product"] for run in reading_of("Test,None,Wren\rZip (s),10,12\r").records] == ["None", "Wren"]
+    reading = reading_of(ZIP.replace("\n", "\r"))
+    assert [(each.value, each.line) for run in reading.records for each in run.measurements] == [(10, 5), (12, 5)]
 
 
 def test_a_sparse_column_of_a_long_table_is_read():
-    rows = [f"Wren,10.5,{'3.5' if number == 1 else '-'}\n" for number in range(300)]
+    rows = ["Wren,10.5,n/a\n", "Wren,10.5,3.5\n", *["Wren,10.5,-\n"] * 300]
     reading = reading_of("".join(["Product,Zip (s),Boot (s)\n", *rows]))
     assert [each.value for run in reading.records for each in run.measurements if each.test == "Boot"] == [3.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "across"),
+    [(ZIP, {}, "product"), ("Product,Zip (s)\nNone,10\n", {}, "metric"), (UNKNOWN, {"layout": "products"}, "test")],
+)
+def test_the_recipe_shows_the_role_of_the_headings(text, options, across):
+    assert reading_of(text, **options).grids[0].recipe.across == across
+
+
+def test_a_column_without_a_heading_is_no_product_and_no_answer():
+    assert [run.tags for run in reading_of("Test,None,Wren,\nZip (s),10,12,11\n").records][-1] == {}
+    (question,) = reading_of("ash,elm,\n10.5,12.5,11.5\n", unit="s").questions
+    assert all(choice.answer for choice in question.choices)
+
+
+def test_an_index_without_a_heading_is_left_out_in_silence():
+    assert messages(",Zip (s),Boot (s)\n0,10.5,3.5\n1,11.5,4.5\n2,10.7,3.7\n") == ""
+
+
+def test_a_table_whose_rows_are_all_left_out_holds_no_result():
+    reading = reading_of(ZIP + table("Product;Boot (s)", "Mean;10", title="Boot"))
+    assert reading.grids[1].unread == "it holds no result"
+
+
+def test_a_control_of_the_catalogue_keeps_its_role():
+    assert reading_of("Test,None,Wren\nArithmetic (ns),10,10\n").records[0].measurements[0].role == "control"
+
+
+def test_unixbenchs_index_is_counted_over_its_own_tests():
+    rows = ("Process Creation;900;700", "Zip (s);10;12", "System Benchmarks Index Score;900;700")
+    assert reading_of(table("Test;None;Wren", *rows)).records[0].measurements[-1].basis == "Process Creation"
+
+
+def test_a_run_is_incomplete_only_where_a_remarked_test_has_no_figure():
+    header = "Product,Test,Time (s),Latency (ms),Note\n"
+    reading = reading_of(f"{header}Wren,Zip,12,3,\nWren,Boot,20,,crashed\nWren,Copy,,,crashed\n")
+    assert "Copy" in reading.records[0].incomplete
+    assert "Boot" not in reading.records[0].incomplete
+
+
+def timed(seconds):
+    return f"$ time make\nreal\t0m{seconds}.000s\nuser\t0m1.000s\nsys\t0m1.000s\n\n"
+
+
+def test_logs_of_one_product_under_two_titles_are_not_pooled():
+    text = "".join(
+        f"# {side}\n\n## Read test\n\n{timed(5)}## Write test\n\n{timed(9)}" for side in ("No agent", "Wren")
+    )
+    assert len({tuple(run.tags.items()) for run in reading_of(text).records}) == 4

@@ -108,6 +108,16 @@ CASES = {
             "leaves What: it describes the test",
         ],
     ),
+    "a product's name may stand alone and before a metric": (
+        "Test,ash (s),ash p95 (s),elm (s),elm p95 (s)\nZip,10,15,12,18\n",
+        {},
+        ["ash | elm", "Zip [p95] 18 s lower"],
+    ),
+    "one heading over repeats is no product": (
+        "Run,Frobs\n1,10\n2,12\n",
+        {"unit": "s"},
+        ["repeat=1 | repeat=2", "Frobs 12 s lower *"],
+    ),
 }
 
 

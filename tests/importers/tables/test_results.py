@@ -112,6 +112,11 @@ CASES = {
         {},
         ["None | Wren", "Zip 8 higher *"],
     ),
+    "a time of zero is refused though its deviation comes first": (
+        "Product,Test,sd (s),Time (s)\nNone,a,0.5,10\nWren,a,0.6,0\n",
+        {},
+        ["None | Wren", "a [sd] 0.6 s none", "refuses: 'a' cannot have measured 0 s:"],
+    ),
 }
 
 

@@ -205,6 +205,44 @@ CASES = {
             "warns: the same results stand under 'A',",
         ],
     ),
+    "a title of a load leaves the test to the title above it": (
+        "# Zip\n\n## 4 threads\n\n|Product|Time (s)|\n|-|-|\n|None|10|\n|Wren|12|\n\n## Notes\n\n"
+        "|Part|Size|\n|-|-|\n|Disk|1|\n\n",
+        {},
+        ["None | Wren", "Zip [Time] threads=4 12 s lower *", "waits: it does not look like results"],
+    ),
+    "a list of tests needs more than a word for a time": (
+        "We measured it on the second day.\n\n|Test|Value|\n|-|-|\n|Boot time|3|\n|Disks|4|\n|Fans|2|\n\n",
+        {},
+        ["waits: it does not look like results", "refuses: nothing was read: it does not"],
+    ),
+    "a given unit does not make results of the set-up": (
+        "## A\n\n|Test|None|Wren|\n|-|-|-|\n|Zip (s)|10|12|\n\n## Settings\n\n|Test|None|Wren|\n|-|-|-|\n"
+        "|Retries|3|5|\n\n",
+        {"unit": "s"},
+        ["None | Wren", "Zip 12 s lower *", "waits: it seems to describe the set-up"],
+    ),
+    "a lone table that spaces cut needs no headings": (
+        "ash   10.5 s   11.5 s\nelm   12.5 s   13.5 s\noak   13.5 s   14.5 s\n",
+        {},
+        ["asks baseline"],
+    ),
+    "titles give no tests to tables that name no product": (
+        "## Cold\n\n|Run|Time (s)|\n|-|-|\n|1|10|\n|2|11|\n\n## Warm\n\n|Run|Time (s)|\n|-|-|\n|1|5|\n|2|6|\n\n",
+        {},
+        [
+            "product?=Cold repeat=1 table=Cold | product?=Cold repeat=2 table=Cold | "
+            "product?=Warm repeat=1 table=Warm | product?=Warm repeat=2 table=Warm",
+            "t [Time] 6 s lower *",
+            "warns: the same results stand under 'Cold'",
+        ],
+    ),
+    "rows without a direction take their title too": (
+        "## Zip\n\n|Product|Time (s)|\n|-|-|\n|None|10|\n|Wren|12|\n\n## Idle\n\n|Product|Test|CPU (%)|\n"
+        "|-|-|-|\n|None|cold|1|\n|Wren|cold|3|\n\n",
+        {},
+        ["None | Wren", "Zip [Time] 12 s lower *", "Idle: cold [CPU busy] 3 % none *"],
+    ),
 }
 
 
