@@ -2,6 +2,7 @@
 
 import pytest
 
+from importers.guess.arithmetic import is_derived, printed
 from tests.importers.summaries import summary
 
 # By the rule: the text, the options, and the summary of the reading.
@@ -118,3 +119,9 @@ CASES = {
 @pytest.mark.parametrize(("text", "options", "expected"), CASES.values(), ids=CASES)
 def test_a_derived_figure(text, options, expected):
     assert summary(text, **options) == expected
+
+
+def test_the_baselines_own_row_is_no_evidence_of_a_formula():
+    base, near, far = map(printed, ("20.0", "27.0", "35.0"))
+    stated = [printed(cell) for cell in ("1", "1.350", "9")]
+    assert not is_derived(stated, [([base] * 3, [base, near, far])], named=True, unit="")

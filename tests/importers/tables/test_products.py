@@ -1,7 +1,10 @@
 """Where a table has its products."""
 
+import math
+
 import pytest
 
+from importers.guess.fields import TableField, among_like_rows, spread
 from tests.importers.summaries import summary
 
 # By the rule: the text, the options, and the summary of the reading.
@@ -124,3 +127,9 @@ CASES = {
 @pytest.mark.parametrize(("text", "options", "expected"), CASES.values(), ids=CASES)
 def test_the_place_of_the_products(text, options, expected):
     assert summary(text, **options) == expected
+
+
+def test_a_row_that_has_no_like_row_says_nothing_of_the_spread():
+    tests = TableField(0, "Test", ["zip", "zip", "boot"], None)
+    times = TableField(1, "Time", ["10", "20", "50"], None)
+    assert spread(among_like_rows(times, [tests])) == pytest.approx(math.log(2))
