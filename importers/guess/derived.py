@@ -50,7 +50,7 @@ def _follows_from(
 ) -> bool:
     """True if arithmetic on the columns near it gives the field's figures, which are `stated`."""
     named = bool(_COMPARISON.found_in(field.heading.name))
-    if header and not named and header.has_place_for(field.heading.name):
+    if header and header.has_place_for(field.heading.name):
         return False
     # Across a row of metrics, a quotient such as requests over seconds is a result in its own right.
     sources = [*permutations(near, 2)] if header or named else []
@@ -84,7 +84,7 @@ def _set_aside_non_results(figures: Sequence[TableField], header: ProductAxis | 
     # The baseline may have a column for each unit.
     references = {each.unit: each for each in reversed(core) if could_be_baseline(each.heading.name)}
     first = min(core, key=lambda each: each not in references.values(), default=None)
-    for field in (each for each in figures if each.origin == "guessed" and each is not first):
+    for field in (each for each in figures if each.origin == "guessed"):
         name = field.heading.name
         reference = references.get(field.unit, first)
         if (name.partition(" ")[0] if header else name) in words("target"):
