@@ -155,7 +155,8 @@ def _keep_blocks(reading: Reading, blocks: Sequence[Block], *, has_outputs: bool
         reading.blocks = sorted(blocks, key=lambda block: block.first_line)
     if not reading.records and not reading.problems and (unread := [each for each in blocks if each.switchable]):
         longest = max(unread, key=lambda block: block.last_line - block.first_line)
-        reading.refuse(f"nothing was read: {longest.unread}", longest.first_line)
+        remedy = "" if longest.unread == LEFT_OUT else "; to read it all the same, give --answer table=longest"
+        reading.refuse(f"nothing was read: {longest.unread}{remedy}", longest.first_line)
 
 
 def _once_each(problems: Sequence[Problem]) -> list[Problem]:

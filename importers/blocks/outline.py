@@ -13,7 +13,7 @@ Kind = Literal["blank", "fence", "heading", "prose", "text"]
 Span = tuple[int, int]
 
 _FENCE = re.compile(r"\s{0,8}(?:> ?)?(`{3,}|~{3,})\s*([^\s`]*)[^`]*")
-_HASHES = re.compile(r" {0,3}(#{1,6})[ \u3000]*([^#\s].{0,200}?)[ #]*")
+_HASHES = re.compile(r" {0,3}(#{1,6})(?!\d+[,;])[ \u3000]*([^#\s].{0,200}?)[ #]*")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _TABLE_RULE = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)+(?:\s*+:?-++:?)?\s*+")
 _COMMAND = re.compile(

@@ -36,6 +36,7 @@ _FULL_ENOUGH = 0.75
 _FLAT = 0.4
 # More hosts than this are a fleet, whatever they are called.
 _MOST_KINDS = 5
+_TIME_OF_DAY = re.compile(r"\d\d:\d\d:\d\d")
 _PATH = re.compile(r"(?:[A-Z]:)?[/\\]")
 
 
@@ -50,6 +51,8 @@ def find_keys(fields: Sequence[TableField], context: Context) -> None:
         if _holds_versions(field, results):
             field.role = "tag"
             field.name = "version"
+        elif _holds_times_of_day(field, fields):
+            field.set_aside("it is the time of day")
         elif is_numbering(field.cells) and _could_be_key(field, fields, context):
             field.set_aside("a serial number")
         elif _could_be_key(field, fields, context) and _parts_rows(field, fields, names, context):
@@ -80,6 +83,12 @@ def _holds_versions(field: TableField, results: Sequence[TableField]) -> bool:
     has_results = all(each.unit or each.origin == "stated" for each in results)
     recurs = 2 * len(field.names) <= len(field.cells)
     return field.text in words("build_heading") and not field.unit and (has_results or recurs)
+
+
+def _holds_times_of_day(field: TableField, fields: Sequence[TableField]) -> bool:
+    """True for times such as 17:35:02 that run on beside a date. Alone, they may be durations."""
+    follows_date = field.index > 0 and fields[field.index - 1].role == "date"
+    return follows_date and all(map(_TIME_OF_DAY.match, field.sample)) and field.values == sorted(field.values)
 
 
 def _could_be_key(field: TableField, fields: Sequence[TableField], context: Context) -> bool:

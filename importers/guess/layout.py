@@ -11,12 +11,12 @@ from domain.study.recipe import FIGURE_ROLES, ColumnRecipe, ColumnRole, Recipe, 
 from importers.guess.columns import find_keys, name_rows
 from importers.guess.context import Context
 from importers.guess.derived import set_aside_columns
-from importers.guess.fields import TableField, fill_down, give_first_role, is_series, naming, with_role
+from importers.guess.fields import TableField, fill_down, give_first_role, is_series, most, naming, with_role
 from importers.guess.figure_names import name_figures
 from importers.guess.products import HINTED, ProductAxis, find_product_column, possible_axes
 from importers.guess.rows import failures_in, guess_rows
 from importers.options import ReadOptions
-from importers.tables.cells import parse_day
+from importers.tables.cells import parse_day, parse_figure
 from importers.tables.grid import SourceTable, with_header
 
 _MOST_CHOICES = 8
@@ -61,9 +61,7 @@ def propose(found: SourceTable, title: str, context: Context) -> TableGuess:
     layout = context.reading.answer(f"layout:{first_line}", _LAYOUTS) or options.layout or ""
     down, across = _LAYOUTS.get(layout, (None, ""))
     across = chosen.across or across
-    # A first row of figures is a header only if they are loads, or --layout says so.
-    is_headless = found.doubtful and not (layout or is_series(found.headings[1:]))
-    header = given.header if given else () if is_headless else (0,)
+    header = given.header if given else _header_of(found, has_layout=bool(layout))
     table = with_header(found, header)
     fields = _fields_of(table, given, options.recipe)
     find_keys(fields, context)
@@ -113,6 +111,16 @@ def _recipe_of(
         better=options.better or given.better,
         failures=failures_in(fields),
     )
+
+
+def _header_of(table: SourceTable, *, has_layout: bool) -> tuple[int, ...]:
+    """The rows that hold the headings: none where the first row is figures too, the second under a mere title."""
+    name, *others = table.headings
+    if table.doubtful:
+        # Figures head columns only as loads, and then the name beside them is no row's.
+        return (0,) if has_layout or (is_series(others) and name not in table.column(0)) else ()
+    is_title = len(table.rows) > 1 and most(not heading for heading in others)
+    return (1,) if is_title and is_series([cell for cell in table.rows[0].cells[1:] if parse_figure(cell)]) else (0,)
 
 
 def _fields_of(table: SourceTable, given: TableRecipe | None, recipe: Recipe) -> list[TableField]:

@@ -64,6 +64,9 @@ def read_tables(parts: Sequence[TablePart], context: Context) -> None:
     alike = Counter(part.table.headings for part in parts)
     for part in (part for part in parts if _stands_under_a_side(part, context)):
         context.titled[part.table.headings] = alike[part.table.headings]
+    # Unlike a line's number, this answer serves for every like file.
+    if context.reading.answer("table", ["longest"]):
+        max(parts, key=lambda part: len(part.rows)).is_included = True
     originals: dict[object, TablePart] = {}
     for own, guess in zip(by_table, guesses, strict=True):
         if context.products and not guess.is_sure:
@@ -151,7 +154,7 @@ def _chosen_for(part: TablePart, context: Context) -> str | None:
         return "" if part.first in options.included else LEFT_OUT
     if given and "counts" in given.chosen and given.title == part.title:
         return "" if given.counts else "its recipe leaves it out"
-    return None
+    return "" if part.is_included else None
 
 
 def _why_left(part: TablePart, original: TablePart, guess: TableGuess, caption: Caption, context: Context) -> str:
@@ -223,6 +226,7 @@ def _report(observed: Observed, guess: TableGuess, reading: Reading) -> None:
         reading.warn(f"empty cells under {column.heading!r} take the name above them", table.line)
     if left := [column for column in guess.recipe.columns if column.reason and column.heading]:
         reasons = ", ".join(f"{column.heading!r} ({column.reason})" for column in left)
-        option = shlex.quote(f"{left[-1].heading}=value")
+        has_figures = any(guess.fields[guess.recipe.columns.index(left[-1])].figures)
+        option = shlex.quote(f"{left[-1].heading}={'value' if has_figures else 'tag'}")
         said = f"columns left out: {reasons}; to read one, give it a role, as in --column {option}"
         reading.warn(said, table.line, kind="columns left out")

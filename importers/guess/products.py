@@ -108,7 +108,7 @@ def _closer_rival(axes: Sequence[ProductAxis], fields: Sequence[TableField], con
     """Unlike "No agent", an everyday word such as "Clean" may name a test, if the shape speaks for other names."""
     best = axes[0]
     plain = filter(words("plainly_unprotected", "neither", "lacking", "absent").found_in, best.names)
-    if best.evidence > HAS_BASELINE or context.products or any(map(names_baseline, plain)):
+    if best.evidence > HAS_BASELINE or context.products or (best.evidence > HINTED and any(map(names_baseline, plain))):
         return []
     return [axis for axis in axes if 2 * axis.spread < best.spread and not _names_work(axis, fields)][:1]
 
@@ -242,7 +242,9 @@ def _names_work(axis: ProductAxis, fields: Sequence[TableField]) -> bool:
     if not (column := axis.column):
         # Columns that state one unit may be products, but not beside a column that may hold those itself.
         has_units = most(each.heading.unit for each in figures) and bool(with_role(fields, None))
-        return has_units or (len(axis.names) < 2 and not with_role(fields, "test"))
+        # Bare figures far from those with a unit are a count of the work.
+        is_partly_timed = len({bool(each.unit) for each in figures}) > 1 and axis.spread > _UNLIKE_SIZES
+        return is_partly_timed or has_units or (len(axis.names) < 2 and not with_role(fields, "test"))
     before = with_role(fields[: column.index], None, "test")[:1]
     is_scattered = fullness([column], before) <= 0.5
     return column.role == "test" or _have_units(column) or axis.mixes_units or is_scattered

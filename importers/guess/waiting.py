@@ -18,7 +18,7 @@ from importers.tables.grid import SourceTable
 from importers.tables.observations import observe
 
 NO_RESULTS = "it does not look like results"
-_PUNCTUATION = re.compile(r"^(?:[-*・→]|\d+\.)(?: |$)|[:：]$|^[^(]*\)$|^\([^)]*$|=\.?/|^--\w")
+_PUNCTUATION = re.compile(r"^(?:[-*・→]|\d+\.)(?: |$)|[:：]$|^[^(]*\)$|^\([^)]*$|=\.?/")
 
 
 def reason_to_wait(guess: TableGuess, path: Sequence[str], caption: Caption, context: Context) -> str:
@@ -81,5 +81,7 @@ def _is_timed(guess: TableGuess, context: Context, *, is_set_up: bool) -> bool:
     enough = any if guess.is_sure or not (is_set_up or len(columns) == 2) else most
     is_stated = enough(direction_of_unit(each.unit) or each.better for each in observed.figures)
     is_named = len(columns) > 2 and any(map(words("rate", "duration").found_in, names))
-    is_likely = not is_set_up and (is_named or options.layout or options.unit or options.better)
+    # Nobody sets a whole grid to values such as 4.9546, so those were measured.
+    is_measured = len(columns) > 2 and most(round(each.value, 1) != each.value for each in observed.figures)
+    is_likely = not is_set_up and (is_named or is_measured or options.layout or options.unit or options.better)
     return len(observed.figures) > len(observed.faults) and bool(is_stated or is_likely or any(map(known_test, names)))

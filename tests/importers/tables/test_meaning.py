@@ -260,7 +260,7 @@ def test_a_column_that_is_left_out_has_its_reason():
     reading = read_table("Test,None,EDR,Target,Change,Area\nx,1 s,2 s,3 s,+100%,CPU\ny,2 s,3 s,4 s,+50%,Disk\n")
     assert reading.problems[0].message == (
         "columns left out: 'Target' (a target, not a result), 'Change' (it compares other figures),"
-        " 'Area' (it describes the test); to read one, give it a role, as in --column Area=value"
+        " 'Area' (it describes the test); to read one, give it a role, as in --column Area=tag"
     )
 
 

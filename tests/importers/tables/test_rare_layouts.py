@@ -377,11 +377,6 @@ CASES = {
             "warns: the table reports that the work",
         ],
     ),
-    "the options of a command are no table": (
-        "Run it like this, in the folder.\n\n```\n--build-dir build\n--time-ms 2000\n--wait-ms 1024\n```\n",
-        {},
-        ["waits: it does not look like results", "refuses: nothing was read: it does not"],
-    ),
     "a list with commas is no table": (
         "We saw these things when we ran it.\n\n- one,Time (s)\n- two,10.5\n- six,12.5\n",
         {},
@@ -516,6 +511,61 @@ CASES = {
         "        None     Wren\n TPS (off) \nzip    40.16 s  45.71 s\n",
         {},
         ["None | Wren", "zip 45.71 s lower *"],
+    ),
+    "a row that is numbered with a hash is no heading": (
+        "Run,Time (s)\n#1,10\n#2,11\n",
+        {},
+        ["repeat=1 | repeat=2", "t [Time] 11 s lower *"],
+    ),
+    "a time of day beside its date is no result": (
+        "Date,Time,Zip (s)\n2026-03-02,17:35:02,10.5\n2026-03-02,17:36:02,10.6\n",
+        {},
+        ["date=2026-03-02", "Zip 10.6 s lower *", "leaves Time: it is the time of day"],
+    ),
+    "durations beside a date do not run on": (
+        "Date,Took,Zip (s)\n2026-03-02,01:35:02,5\n2026-03-03,01:31:12,6\n",
+        {},
+        ["date=2026-03-02 | date=2026-03-03", "t [Took] 5472 s lower *", "t [Zip] 6 s lower"],
+    ),
+    "durations in order are results where no date stands": (
+        "Product,Took,Zip (s)\nNone,01:31:02,5\nEDR,01:35:12,6\n",
+        {},
+        ["None | EDR", "t [Took] 5712 s lower *", "t [Zip] 6 s lower"],
+    ),
+    "n counts what stands before a margin": (
+        "Product,n,Zip (s) (mean ± sd)\nNone,5,10 ± 0.2\nEDR,5,12 ± 0.3\n",
+        {"answers": (("n", "executions"),)},
+        ["None | EDR", "Zip 12 s lower * n=5"],
+    ),
+    "tests that sound like sides are asked about": (
+        "Test,Wren A,Wren B\nwithout cache,10 s,12 s\nwith cache,3 s,4 s\n",
+        {},
+        ["asks baseline"],
+    ),
+    "a first row whose name comes again is no header": (
+        "Parse-12\t 476\t 24857 ns/op\nParse-12\t 482\t 24909 ns/op\nParse-12\t 478\t 25000 ns/op\n",
+        {},
+        ["Parse-12 [Column 2] 478 none", "Parse-12 [Column 3] 25000 ns/op lower *"],
+    ),
+    "a grid of fine figures is asked about": (
+        "We ran it on the second day.\n\n|Run|Gold|Wren|\n|-|-|-|\n|1|4.954|5.884|\n|2|4.996|5.852|\n\n",
+        {},
+        ["asks baseline"],
+    ),
+    "a grid of round figures waits": (
+        "We ran it on the second day.\n\n|Run|Gold|Wren|\n|-|-|-|\n|1|4|5.5|\n|2|4|6|\n\n",
+        {},
+        ["waits: it does not look like results", "refuses: nothing was read: it does not"],
+    ),
+    "an answer reads the longest table that waits": (
+        "We ran it on the second day.\n\n|Run|Gold|Wren|\n|-|-|-|\n|1|4|5.5|\n|2|4|6|\n\n",
+        {"answers": (("table", "longest"),), "baselines": (), "better": "lower"},
+        ["asks baseline"],
+    ),
+    "the options of a command are no table": (
+        "Run it like this, in the folder.\n\n```\n--build-dir build\n--time-ms 2000\n--wait-ms 1024\n```\n",
+        {},
+        ["refuses: not a benchmark log or a"],
     ),
 }
 
