@@ -105,6 +105,15 @@ def _converted(suite: str, path: Path) -> Cost:
     return cost
 
 
+def tables(files: Inputs, folder: Path) -> Iterator[Result]:
+    for work, path in (
+        ("a workbook of 5,000 tests", files.get(inputs.workbook, 5000, suffix=".xlsx")),
+        ("a CSV file of 200 machines", files.get(inputs.fleet, 200, suffix=".csv")),
+        ("an article with 300 tables", files.get(inputs.article, 300, suffix=".md")),
+    ):
+        yield Result(f"Import {work}", _imported(folder, path).seconds, "s")
+
+
 def machines(files: Inputs, folder: Path) -> Iterator[Result]:
     costs = []
     for count in (200, 400):

@@ -11,7 +11,8 @@ from benchmarks.inputs import Inputs
 
 # The module of each.
 GROUPS = {
-    **dict.fromkeys(("jtl", "unixbench", "phoronix", "machines", "esxtop", "trace", "word", "startup"), "commands"),
+    **dict.fromkeys(("jtl", "unixbench", "phoronix", "tables", "esxtop", "trace"), "commands"),
+    **dict.fromkeys(("machines", "word", "startup"), "commands"),
     **dict.fromkeys(("redraw", "scorecard", "resources", "runs_table", "stalls", "memory"), "window"),
 }
 

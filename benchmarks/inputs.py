@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import xlsxwriter
 
 from domain.study.catalogue import KNOWN_TESTS, UNIXBENCH, UNIXBENCH_INDEX
 
@@ -148,6 +149,34 @@ def engagement(path: Path, products: int, machines: int) -> None:
             for machine, repeat, test in np.ndindex(machines, 5, 20):
                 seconds = (10 + test) * (1 + cost) * rng.lognormvariate(0, 0.03)
                 out.write(f"{product},{mode},Machine {machine},{repeat},Job {test},{seconds:.4f},s\n")
+
+
+def _comparison(tests: range) -> list[list[object]]:
+    """A header, and a row for each test with the times of a baseline and three slower products."""
+    rng = random.Random(tests.start)
+    rows: list[list[object]] = [["Test", "No agent", "Kestrel", "Heron", "Osprey"]]
+    for number in tests:
+        base = rng.uniform(5, 500)
+        rows.append([f"job {number} (s)", round(base, 2), *(round(base * rng.uniform(1, 1.4), 2) for _ in range(3))])
+    return rows
+
+
+def workbook(path: Path, tests: int) -> None:
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(_comparison(range(tests))):
+            sheet.write_row(number, 0, row)
+
+
+def article(path: Path, tables: int) -> None:
+    """Markdown, with a heading and a sentence above each table of five tests."""
+    lines = []
+    for number in range(tables):
+        header, *rows = _comparison(range(5 * number, 5 * number + 5))
+        lines += [f"## Part {number}", "", "This is what we measured on that day.", ""]
+        lines += [f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows)]
+        lines.append("")
+    path.write_text("\n".join(lines), encoding="utf-8")
 
 
 def fleet(path: Path, machines: int) -> None:

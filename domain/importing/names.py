@@ -78,13 +78,6 @@ def undecorated(name: str) -> str:
     return rest if any(map(str.isalpha, brand_of(rest))) else name
 
 
-def beside_baseline(name: str) -> str:
-    """What else a baseline's name says: the "srvA" of "no agent srvA"."""
-    if _lacks_something(name) or not words("unprotected").found_in(name):
-        return ""
-    return words("unprotected").removed_from(name).strip("()[] ")
-
-
 def without_version(name: str) -> tuple[str, str]:
     """("Kestrel", "7.21") for "Kestrel 7.21" or "Kestrel_v7.21". The version is empty where the name has none."""
     text = plain(name)

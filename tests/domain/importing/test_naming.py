@@ -57,11 +57,6 @@ def test_the_bare_name(name, bare):
     assert names.undecorated(name) == bare
 
 
-@pytest.mark.parametrize(("name", "rest"), [("no agent srvA", "srvA"), ("without Kestrel", ""), ("Kestrel", "")])
-def test_what_else_a_baselines_name_says(name, rest):
-    assert names.beside_baseline(name) == rest
-
-
 @pytest.mark.parametrize(
     ("name", "parts"),
     [("Kestrel 7.21", ("Kestrel", "7.21")), ("Kestrel_v7", ("Kestrel", "7")), ("Vendor 2", ("Vendor 2", ""))],
