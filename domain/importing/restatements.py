@@ -36,7 +36,7 @@ def summaries_among(sources: Mapping[T, Sequence[StatedFigure]]) -> list[T]:
             averages[product] += (fmean(values), median(values))
         single += [source] if len(repeats) == len(figures) >= _FEWEST_FIGURES else []
     ordered = {product: sorted(own) for product, own in averages.items()}
-    return [source for source in single if _are_among(sources[source], ordered)]
+    return [source for source in single if ordered and _are_among(sources[source], ordered)]
 
 
 def _are_among(figures: Sequence[StatedFigure], averages: Mapping[str, Sequence[float]]) -> bool:

@@ -58,8 +58,19 @@ def is_derived(stated: Vector, sources: Sequence[Operands], *, named: bool, unit
     has_unit = any(each and direction_of_unit(each.unit or unit) for each in stated[:_TRIED])
     formulas = _FORMULAS[:1] if has_unit else _FORMULAS
     leeway = _NAMED_LEEWAY if named else 0
-    trials = (list(_agreement(stated[:_TRIED], work, source, leeway)) for source in sources for work in formulas)
-    return any(sum(map(bool, digits)) >= _LEAST_AGREEING * len(digits) and sum(digits) > enough for digits in trials)
+    tried = stated[:_TRIED]
+    trials = (_agreement(tried, work, source, leeway) for source in sources for work in formulas)
+    return any(_agreeing_digits(digits, len(tried)) > enough for digits in trials)
+
+
+def _agreeing_digits(agreement: Iterator[float], positions: int) -> float:
+    """Their sum, or 0 if too few positions agree. Most trials fail, and are given up as soon as that is sure."""
+    digits = []
+    for each in agreement:
+        digits.append(each)
+        if digits.count(0) > (1 - _LEAST_AGREEING) * positions:
+            return 0
+    return sum(digits) if sum(map(bool, digits)) >= _LEAST_AGREEING * len(digits) else 0
 
 
 def is_mean(stated: Vector, others: Sequence[Vector]) -> bool:

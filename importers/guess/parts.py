@@ -62,7 +62,8 @@ def read_tables(parts: Sequence[TablePart], context: Context) -> None:
     context.products.update(*(guess.products for guess in guesses if guess.is_sure and not guess.question))
     context.decimal = usual_mark(field for guess in guesses if guess.is_sure for field in guess.fields)
     alike = Counter(part.table.headings for part in parts)
-    for part in (part for part in parts if _stands_under_a_side(part, context)):
+    unsure = [part for own, guess in zip(by_table, guesses, strict=True) if not guess.is_sure for part in own]
+    for part in (part for part in unsure if _stands_under_a_side(part, context)):
         context.titled[part.table.headings] = alike[part.table.headings]
     # Unlike a line's number, this answer serves for every like file.
     if context.reading.answer("table", ["longest"]):
