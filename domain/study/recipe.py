@@ -138,8 +138,14 @@ class TableRecipe:
         return TableRecipe(columns, rows, results, title, chosen=self.chosen, **own)
 
     def for_other_clients(self) -> "TableRecipe | None":
-        """The recipe with only its columns' roles: under the same headings, another client may mean other units."""
-        columns = tuple(ColumnRecipe(each.heading, each.role, each.origin) for each in self.columns)
+        """The recipe with only its columns' roles.
+
+        Under the same headings, another client may mean other units, or report failures in a column that was ignored.
+        """
+        columns = tuple(
+            ColumnRecipe(each.heading, each.role, "guessed" if each.role == "ignore" else each.origin)
+            for each in self.columns
+        )
         has_roles = any(column.origin == "chosen" for column in columns) and self.across != "product"
         return TableRecipe(columns, header=self.header) if has_roles else None
 

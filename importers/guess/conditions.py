@@ -141,7 +141,7 @@ def _tag_rivals(blocks: Sequence[PlacedBlock], reading: Reading) -> None:
     added = defaultdict(list)
     for rivals in rivals_among(blocks):
         names = _distinctions(rivals)
-        role = _role_of_titles(rivals, names)
+        role = _role_of_titles(rivals, names, reading)
         for block, name in zip(rivals, names if any(names) else _set_up_names(rivals), strict=True):
             if role:
                 block.take_title(name, role)
@@ -152,13 +152,17 @@ def _tag_rivals(blocks: Sequence[PlacedBlock], reading: Reading) -> None:
                 if not block.names_products and PRODUCT not in block.tags:
                     block.suggested[PRODUCT] = name
     for tag, names in added.items():
-        reading.warn(f"the same results stand under {wording.listing(names)}: the tag {tag!r} keeps them apart")
+        said = f"the same results stand under {wording.listing(names)}: the tag {tag!r} keeps them apart"
+        remedy = "; to say what these are, give --answer titles=product, =hardware or =test"
+        reading.warn(said + remedy if all(each.is_compared for each in blocks) else said)
 
 
-def _role_of_titles(rivals: Sequence[PlacedBlock], names: Sequence[str]) -> str:
-    """What the titles of like comparisons name. Empty if their words do not tell."""
+def _role_of_titles(rivals: Sequence[PlacedBlock], names: Sequence[str], reading: Reading) -> str:
+    """What the titles of like comparisons name. Empty if neither the user nor their words tell."""
     if not all(each.is_compared for each in rivals):
         return ""
+    if answer := reading.answer("titles", ("test", HARDWARE, PRODUCT)):
+        return answer
     if all(map(words("test_heading", "job", "operation").found_in, names)):
         return "test"
     if any(map(words("hardware").covers, names)):

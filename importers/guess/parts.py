@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from domain.importing.blocks import TableView
+from domain.importing.blocks import PossibleAnswer, TableView
 from domain.importing.captions import Caption, parse_caption
 from domain.importing.failures import failure_in_remark
 from domain.importing.headings import parse_heading, role_of
@@ -32,6 +32,7 @@ from importers.tables.observations import Observed, observe
 from importers.tables.results import results_of, without_impossible
 
 _MOST_FAULTS = 20
+_MARGINS = (PossibleAnswer("deviation", "The standard deviation"), PossibleAnswer("other", "Something else"))
 
 
 @dataclass(eq=False, kw_only=True)
@@ -102,10 +103,7 @@ def _read_part(part: TablePart, original: TablePart, guess: TableGuess, context:
     chosen = _chosen_for(part, context)
     part.is_included = chosen == ""
     part.unread = _why_left(part, original, guess, caption, context) if chosen is None else chosen
-    has_margins = caption.names_deviation or any(map(words("deviation").found_in, part.table.headings))
-    recipe = replace(
-        guess.recipe, title=part.title, counts=not part.unread, n=caption.n, margin_is_deviation=has_margins
-    )
+    recipe = replace(guess.recipe, title=part.title, counts=not part.unread, n=caption.n)
     if not part.unread:
         known = len(reading.problems)
         try:
@@ -185,6 +183,7 @@ def _apply(part: TablePart, guess: TableGuess, recipe: TableRecipe, caption: Cap
     # The recipe may take the first rows for headings, or the headings for a row.
     end = len(guess.table.rows) - len(part.table.rows) + len(part.rows)
     rows = guess.table.rows[:end] if part.first == part.table.first_line else part.rows
+    recipe = replace(recipe, margin_is_deviation=_margin_is_deviation(guess, caption, reading))
     observed = observe(rows, recipe, reading, failure_in_remark)
     recipe = with_results(recipe, observed.figures, part.table.line, caption, context)
     part.observations, impossible = without_impossible(results_of(observed.figures, recipe))
@@ -193,6 +192,19 @@ def _apply(part: TablePart, guess: TableGuess, recipe: TableRecipe, caption: Cap
     part.names_products = any(key in (PRODUCT, MODE) for found in part.observations for key, _ in found.tags)
     part.names_tests = any(each.test != context.unnamed_test and each.better != "none" for each in recipe.results)
     return recipe
+
+
+def _margin_is_deviation(guess: TableGuess, caption: Caption, reading: Reading) -> bool:
+    """What follows ± may as well be an interval. It is asked about only where n is known, and so it would matter."""
+    if caption.names_deviation or any(map(words("deviation").found_in, guess.table.headings)):
+        return True
+    has_margins = any(figure and figure.margin for field in guess.fields for figure in field.figures)
+    if not (has_margins and (caption.n or with_role(guess.fields, "count"))):
+        return False
+    if not (answer := reading.ask("margin", "What is the figure after ±?", _MARGINS, guess.table.line)):
+        said = "the means get an interval only if ± gives their standard deviation: give --answer margin=deviation"
+        reading.warn(said, guess.table.line, kind="open question")
+    return answer == "deviation"
 
 
 def _refuse_misfits(part: TablePart, reading: Reading) -> None:
@@ -212,6 +224,8 @@ def _report(observed: Observed, guess: TableGuess, reading: Reading) -> None:
         reading.refuse(fault.message + more, fault.line, dict(fault.tags))
     for found in [each for each in observed.figures if each.failure][:_MOST_FAULTS]:
         said = f"the table reports that the work was not done ({found.failure}), which counts against its run"
+        for status in with_role(guess.fields, "status")[:1]:
+            said += f"; if {status.text!r} is only a verdict, give --column {shlex.quote(f'{status.text}=ignore')}"
         if found.only_remarked:
             said = "a result is missing, and the remark beside it tells of a failure"
         reading.warn(said, found.line)

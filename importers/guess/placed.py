@@ -60,11 +60,13 @@ class PlacedBlock:
         if role == "test":
             self.test = text
             self.names_tests = True
-        elif role == PRODUCT and self.unnamed_side:
-            self.rename_product(self.unnamed_side, text)
-        else:
-            self.tags[role] = text
-            self.names_products = self.names_products or role == PRODUCT
+            return
+        if role == PRODUCT and self.unnamed_side:
+            # Its sides are that product's modes, so that each product is set against its own baseline.
+            for found in self.observations:
+                found.tags = tuple((MODE if key == PRODUCT else key, name) for key, name in found.tags)
+        self.tags[role] = text
+        self.names_products = self.names_products or role == PRODUCT
 
     def rename_product(self, old: str, new: str) -> None:
         for found in self.observations:

@@ -150,3 +150,7 @@ def test_other_clients_get_only_chosen_roles_and_no_products():
     chosen = GUESSED.with_column(0, GUESSED.columns[0])
     assert chosen.for_other_clients().columns == (ColumnRecipe("a", "test", "chosen"),)
     assert GUESSED.for_other_clients() is replace(chosen, across="product").for_other_clients() is None
+
+
+def test_a_column_that_was_ignored_for_one_client_is_guessed_again_for_the_next():
+    assert GUESSED.with_column(0, ColumnRecipe("a", "ignore")).for_other_clients() is None

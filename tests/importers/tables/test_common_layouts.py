@@ -836,12 +836,6 @@ CASES = {
         {},
         ["None | EDR", "Boot 12.5 s lower *", "Get 980 req/s higher *", "asks decimal:9"],
     ),
-    "titles of products name the protected side": (
-        "## Sophos\n\n|Test|Without|With|\n|-|-|-|\n|Boot (s)|10|12|\n\n## Wren\n\n|Test|Without|With|\n"
-        "|-|-|-|\n|Boot (s)|11|15|\n\n",
-        {},
-        ["Without | Sophos | Wren", "Boot 15 s lower *"],
-    ),
     "numbered titles end in their sides": (
         "## 1st try: a page without proxies\n\n|Test|Time (s)|\n|-|-|\n|Get|10|\n\n"
         "## 2nd try: a page with proxies\n\n|Test|Time (s)|\n|-|-|\n|Get|12|\n\n",
@@ -919,6 +913,44 @@ CASES = {
             "Web [requests per second] threads=10 100 requests/s higher *",
             "Web [requests per second] threads=50 180 requests/s higher *",
         ],
+    ),
+    "under titles of products the sides are modes": (
+        "## Sophos\n\n|Test|Without|With|\n|-|-|-|\n|Boot (s)|10|12|\n\n## Wren\n\n|Test|Without|With|\n"
+        "|-|-|-|\n|Boot (s)|11|15|\n\n",
+        {},
+        ["mode=Without Sophos | mode=With Sophos | mode=Without Wren | mode=With Wren", "Boot 15 s lower *"],
+    ),
+    "an answer says what the titles are": (
+        "## Kit\n\n|Test|Without|With|\n|-|-|-|\n|Boot (s)|10|12|\n\n## Wren\n\n|Test|Without|With|\n"
+        "|-|-|-|\n|Boot (s)|11|15|\n\n",
+        {"answers": (("titles", "hardware"),)},
+        ["hardware=Kit Without | hardware=Kit With | hardware=Wren Without | hardware=Wren With", "Boot 15 s lower *"],
+    ),
+    "a margin beside a count is asked about": (
+        "Test,Runs,None,EDR\nBoot,5,40.0 ± 0.4 s,50.0 ± 0.4 s\n",
+        {},
+        ["None | EDR", "Boot 50 s lower *", "asks margin"],
+    ),
+    "a margin may be the deviation": (
+        "Test,Runs,None,EDR\nBoot,5,40.0 ± 0.4 s,50.0 ± 0.4 s\n",
+        {"answers": (("margin", "deviation"), ("n", "executions"))},
+        ["None | EDR", "Boot 50 s lower * n=5"],
+    ),
+    "a margin may be something else": (
+        "Test,Runs,None,EDR\nBoot,5,40.0 ± 0.4 s,50.0 ± 0.4 s\n",
+        {"answers": (("margin", "other"),)},
+        ["None | EDR", "Boot 50 s lower *"],
+    ),
+    "a switch is a mode": (
+        "product,enabled,seconds\nWren,false,40\nWren,true,50\n",
+        {},
+        ["mode=false Wren | mode=true Wren", "t [seconds] 50 seconds lower *"],
+    ),
+    "prices wait": (
+        "## Boot\n\n|Product|Boot (s)|\n|-|-|\n|None|10|\n|Wren|12|\n\n## Pricing\n\n|Product|Per seat|\n"
+        "|-|-|\n|None|0|\n|Wren|35|\n\n",
+        {},
+        ["None | Wren", "Boot 12 s lower *", "waits: it seems to give plans or estimates"],
     ),
 }
 
