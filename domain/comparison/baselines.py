@@ -1,4 +1,4 @@
-"""Finds the baseline of a result: by hardware and quantity, then by mode and tags, then by visit."""
+"""Finds the baseline of a result: by hardware and quantity, then by mode, product and tags, then by visit."""
 
 import math
 from collections import defaultdict
@@ -51,6 +51,7 @@ class Baselines:
         for condition, quantities in collect(study, runs).items():
             for quantity, entries in quantities.items():
                 self.entries[condition.hardware, quantity][condition] = entries
+        self._own_modes = {(each.product, each.mode) for own in self.entries.values() for each in own if each.mode}
         self._method = study.method
         self._pooled: dict[tuple[Quantity, tuple[Condition, ...]], Baseline] = {}
         # By hardware and quantity, where there is no choice to make.
@@ -65,12 +66,15 @@ class Baselines:
         if not candidates:
             return None, ()
         chosen = preferred_baselines(condition, candidates)
+        # Where a product's own "off" runs lack a result, another product's do not stand in for them.
+        if all(c.product != condition.product and (condition.product, c.mode) in self._own_modes for c in chosen):
+            return None, ()
         if (quantity, chosen) not in self._pooled:
             if len({other.product for other in chosen}) > 1:
                 return None, chosen
             pool = Pool([entry for other in chosen for entry in candidates[other]])
             self._pooled[quantity, chosen] = Baseline(chosen, pool, self._if_visits_differ(chosen, pool))
-        if len(candidates) == 1:
+        if len(candidates) == 1 and len(self._own_modes) < 2:
             self._sole[place] = self._pooled[quantity, chosen]
         return self._pooled[quantity, chosen], ()
 

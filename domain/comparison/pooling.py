@@ -223,11 +223,12 @@ def _quantity(tool: str, test: str, metric: str, load: Load, unit: str, better: 
 
 
 def preferred_baselines(condition: Condition, candidates: Mapping[Condition, T]) -> tuple[Condition, ...]:
-    """Picks among the baselines on this hardware: those that share the condition's mode, then its free tags.
+    """Picks among the baselines on this hardware: those that share the condition's mode, its product, then its free tags.
 
     Where none does, all of them stay.
     """
     chosen = [other for other in candidates if other.mode == condition.mode] or list(candidates)
+    chosen = [other for other in chosen if other.product == condition.product] or chosen
     if same := [other for other in chosen if other.tags == condition.tags]:
         return tuple(same)
     shared = [len(set(other.tags) & set(condition.tags)) for other in chosen]

@@ -103,6 +103,20 @@ def sets_in_names(files: Mapping[str, LikeFile]) -> dict[str, str]:
     return {name: f"{each.rest} {each.load}".strip() for name, each in own.items()}
 
 
+def modes_in_products(products: Collection[str]) -> dict[str, dict[str, str]]:
+    """The product and mode of names such as "Heron off" and "Heron on", where several products were switched off."""
+    switches = ((name, word) for name in products for word in names.words_of(name) if word in words("product_off"))
+    stems = {stem for name, word in switches if (stem := names.without_phrase(name, word))}
+    found = {
+        name: {PRODUCT: stem, MODE: mode}
+        for stem in sorted(stems, key=len)
+        for name in products
+        if (mode := names.without_phrase(name, stem)) is not None
+    }
+    uses = Counter(tags[PRODUCT] for tags in found.values())
+    return found if sum(count > 1 for count in uses.values()) > 1 else {}
+
+
 def tag_of_products(values: Collection[str]) -> str:
     """Names in the place of products may all be those of machines, or all of modes."""
     kinds = ((HARDWARE, words("hardware")), (MODE, words("mode")))

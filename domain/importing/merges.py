@@ -166,7 +166,8 @@ def _likeness(tag: str, name: str, other: str, baselines: Collection[str]) -> _N
 
 
 def _likeness_of_modes(name: str, other: str) -> _NameLikeness | None:
-    if names.mode_family(name) and names.mode_family(name) == names.mode_family(other):
+    are_off = name in words("product_off") and other in words("product_off")
+    if are_off or (names.mode_family(name) and names.mode_family(name) == names.mode_family(other)):
         return _NameLikeness("These are names for one mode.", True)
     shorter, longer = sorted((name, other), key=lambda each: len(names.spelling_key(each)))
     rest = names.without_phrase(longer, shorter)

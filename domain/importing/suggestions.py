@@ -132,7 +132,10 @@ def _unexplained(stem: str, phrases: Sequence[str], common_words: set[str]) -> s
 
 
 def baseline_choices(tags: Iterable[Mapping[str, str]]) -> list[Where]:
-    """The rules worth offering for these runs: each product, then each of its modes where it has several."""
+    """The rules worth offering for these runs: each product, then each of its modes where it has several.
+
+    A mode such as "off" that several products have comes before those, since it gives each a baseline of its own.
+    """
     modes: dict[str, dict[str, None]] = {}
     for each in tags:
         modes.setdefault(each.get(PRODUCT, ""), {})[each.get(MODE, "")] = None
@@ -143,7 +146,9 @@ def baseline_choices(tags: Iterable[Mapping[str, str]]) -> list[Where]:
         for mode in own
         if mode and (len(own) > 1 or not product)
     ]
-    return [*whole, *in_mode]
+    users = Counter(rule[1:] for rule in in_mode if rule[1:])
+    shared = [rule for rule, count in users.items() if count > 1 and looks_unprotected(rule)]
+    return [*whole, *shared, *in_mode]
 
 
 def looks_unprotected(rule: Where) -> bool:

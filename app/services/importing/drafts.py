@@ -181,8 +181,8 @@ class ImportDraft:
 
     def plan(self, progress: Progress = silently) -> tuple[ImportPlan, Preview]:
         names = [document.name for document in self.documents]
-        if self.options.baseline and PRODUCT in self.options.tags and sets_apart(self.options.tags[PRODUCT], names):
-            return self._with_baseline_among_others().plan(progress)
+        if self.options.baseline and (draft := self._with_baseline_among_others(names)):
+            return draft.plan(progress)
         products = [*self.study.values(PRODUCT), *self.options.read.baselines]
         known = (products, self.study.values(MODE), self.study.values(HARDWARE))
         suggestions = dict(zip(names, suggest_from_names(names, *known), strict=True))
@@ -237,12 +237,17 @@ class ImportDraft:
             title_roles=self.options.read.recipe.headings,
         )
 
-    def _with_baseline_among_others(self) -> "ImportDraft":
-        """The draft in which the product that was given as the baseline names some of the runs, and not all."""
-        tags = dict(self.options.tags)
-        name = tags.pop(PRODUCT)
-        draft = replace(self, options=replace(self.options, tags=tags, baseline=False), baseline=((PRODUCT, name),))
-        return draft._with_read_options(baselines=(name, *self.options.read.baselines))
+    def _with_baseline_among_others(self, names: Collection[str]) -> "ImportDraft | None":
+        """The draft in which the baseline's product or mode names only some of the runs. None if neither does."""
+        given = {tag: self.options.tags[tag] for tag in (PRODUCT, MODE) if tag in self.options.tags}
+        apart = {tag: name for tag, name in given.items() if sets_apart(name, names)}
+        if not apart:
+            return None
+        tags = {tag: name for tag, name in self.options.tags.items() if tag not in apart}
+        draft = replace(self, options=replace(self.options, tags=tags, baseline=False), baseline=tuple(apart.items()))
+        if PRODUCT not in apart:
+            return replace(draft, baseline=tuple(given.items()))
+        return draft._with_read_options(baselines=(apart[PRODUCT], *self.options.read.baselines))
 
     def _explain(
         self, suggestions: dict[str, Suggestion]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from domain.importing import names
 from domain.importing.file_names import (
     LikeFile,
+    modes_in_products,
     products_in_names,
     rests_in_names,
     sets_in_names,
@@ -105,8 +106,10 @@ class LikeFiles:
             return {}
         tag = PRODUCT if has_baseline else tag_of_products(products)
         spelled = {each: self._spelled(each) for each in products}
+        modes = modes_in_products(set(spelled.values())) if set(self.baselines).isdisjoint(spelled.values()) else {}
+        own = {each: modes.get(name, {tag: name}) for each, name in spelled.items()}
         others = self._tags_of_parts(parts, HARDWARE if tag != HARDWARE else LOAD)
-        return {name: {**others[name], tag: spelled[each.product]} for name, each in parts.items()}
+        return {name: others[name] | own[each.product] for name, each in parts.items()}
 
     def _spelled(self, product: str) -> str:
         """The user's or the workspace's name for it, or else its own in the style of the baseline's."""

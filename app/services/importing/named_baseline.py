@@ -61,7 +61,7 @@ def chosen_baseline(rule: Where, choices: Sequence[Where], retags: Sequence[Reta
     tags = dict(rule)
     for retag in retags:
         retag.apply(tags)
-    by_spelling = {_spelling(choice): choice for choice in choices}
+    by_spelling = {_spelling(each): each for choice in choices for each in (choice, choice[-1:])}
     return by_spelling.get(_spelling(rule)) or by_spelling.get(_spelling((key, tags[key]) for key, _ in rule), ())
 
 

@@ -1,0 +1,61 @@
+"""From the names of timed logs to the percent that a client reads."""
+
+from pathlib import Path
+
+import pytest
+
+from app.services.importing.drafts import ImportDraft
+from app.services.importing.plans import ImportOptions, store
+from domain.compare import compare
+from domain.study import Study
+from importers import Document
+
+
+def draft_of(seconds, **baseline):
+    """`seconds` has the time of each log, by its path."""
+    documents = [
+        Document.of(f"in/{path}.txt", f"real {own}.00\nuser {n}.50\nsys 0.10\n".encode())
+        for n, (path, own) in enumerate(seconds.items())
+    ]
+    return ImportDraft(Study(), documents, (), [Path("in")], ImportOptions(baseline, baseline=bool(baseline)))
+
+
+def figures(workspace, draft):
+    """The product, test, load, percent and number of runs of each result."""
+    store(workspace, draft.plan()[0])
+    return sorted(
+        (
+            row.condition.product,
+            row.pool.measurement.test,
+            *(value for _, value in row.pool.measurement.load),
+            row.percent and round(row.percent),
+            row.pool.n,
+        )
+        for row in compare(workspace.study()).rows
+        if row.primary
+    )
+
+
+OWN_OFF = {("Heron", "off"): 100, ("Heron", "on"): 125, ("Plover", "off"): 200, ("Plover", "on"): 400}
+
+
+@pytest.mark.parametrize("given", [{}, {"mode": "off"}])
+@pytest.mark.parametrize("layout", ["{}/{}/{}", "{}_{}_{}", "{}_{}/{}", "{1}/{0}/{2}", "{}/{}_{}"])
+def test_each_product_is_set_against_its_own_off_runs(workspace, layout, given):
+    draft = draft_of({layout.format(*side, n): own for side, own in OWN_OFF.items() for n in (1, 2)}, **given)
+    _, preview = draft.plan()
+    assert dict(preview.baseline) in ({"mode": "off"}, {"mode": "Off"})
+    assert preview.baseline in preview.baseline_choices
+    assert figures(workspace, draft) == [("Heron", "Timed command", 80, 2), ("Plover", "Timed command", 50, 2)]
+
+
+def test_products_may_have_their_own_words_for_off(workspace):
+    draft = draft_of({"Heron/off/1": 100, "Heron/on/1": 125, "Plover/disabled/1": 200, "Plover/on/1": 400})
+    assert figures(workspace, draft) == [("Heron", "Timed command", 80, 1), ("Plover", "Timed command", 50, 1)]
+
+
+def test_another_products_off_runs_do_not_stand_in(workspace):
+    seconds = {f"{name}/{mode}/{job}": own for (name, mode), own in OWN_OFF.items() for job in ("build", "unzip")}
+    del seconds["Plover/off/unzip"]
+    found = figures(workspace, draft_of(seconds))
+    assert found[1:] == [("Heron", "Unzip", 80, 1), ("Plover", "Build", 50, 1), ("Plover", "Unzip", None, 1)]
