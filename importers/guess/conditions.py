@@ -167,7 +167,9 @@ def _role_of_titles(rivals: Sequence[PlacedBlock], names: Sequence[str], reading
         return "test"
     if any(map(words("hardware").covers, names)):
         return HARDWARE
-    return PRODUCT if all(each.unnamed_side for each in rivals) and any(map(words("vendor").found_in, names)) else ""
+    # A baseline that the user has named as a product must stay one.
+    are_sides = all(each.unnamed_side for each in rivals) and not (reading.options.product or reading.options.baselines)
+    return PRODUCT if are_sides and any(map(words("vendor").found_in, names)) else ""
 
 
 def _distinctions(blocks: Sequence[PlacedBlock]) -> list[str]:

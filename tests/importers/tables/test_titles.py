@@ -140,11 +140,6 @@ CASES = {
             "refuses: nothing was read: it does not",
         ],
     ),
-    "one time among three columns shows results": (
-        "We measured it on the second day.\n\n|Test|Frobs|Knobs|Wait (s)|\n|-|-|-|-|\n|Zip|1.5|2.5|10|\n\n",
-        {},
-        ["asks baseline"],
-    ),
     "two titles make a write-up": (
         "# Trial\n\n## Parts\n\n|Item|Count|\n|-|-|\n|Disks|4|\n|Fans|2|\n\n",
         {},
@@ -242,6 +237,21 @@ CASES = {
         "|-|-|-|\n|None|cold|1|\n|Wren|cold|3|\n\n",
         {},
         ["None | Wren", "Zip [Time] 12 s lower *", "Idle: cold [CPU busy] 3 % none *"],
+    ),
+    "one time among three columns shows results": (
+        "We measured it on the second day.\n\n|Test|Frobs|Knobs|Wait (s)|\n|-|-|-|-|\n|Zip|1.5|2.5|10|\n\n",
+        {},
+        ["Zip [Frobs] 1.5 none", "Zip [Knobs] 2.5 none", "Zip [Wait] 10 s lower *"],
+    ),
+    "a side that is named as the baseline stays a product": (
+        "## Sophos\n\n|Test|Without|With|\n|-|-|-|\n|Boot (s)|10|12|\n\n## Wren\n\n|Test|Without|With|\n"
+        "|-|-|-|\n|Boot (s)|11|15|\n\n",
+        {"product": "Without"},
+        [
+            "Without table=Sophos | With table=Sophos | Without table=Wren | With table=Wren",
+            "Boot 15 s lower *",
+            "warns: the same results stand under 'Sophos'",
+        ],
     ),
 }
 
