@@ -10,12 +10,12 @@ from typing import Any
 
 from app.services.editing.spelling import tag_key, tidy
 from app.services.importing import like_files, previews
-from app.services.importing.guesses import explained_tree, guessed_file_tags, is_left_out, rerun_folder
+from app.services.importing.guesses import explained_tree, guessed_file_tags, holds_results, is_left_out, rerun_folder
 from app.services.importing.like_files import LikeFiles
 from app.services.importing.named_baseline import chosen_baseline, names_in_paths, other_sides, sets_apart
 from app.services.importing.notes import refusals_among
 from app.services.importing.nothing_to_compare import lacking_baselines, missing_baseline, pooled_as_baseline
-from app.services.importing.offers import leave_out_summaries, name_tests, supersede
+from app.services.importing.offers import leave_out_summaries, name_tests, supersede, warm_ups_among
 from app.services.importing.plans import (
     ImportOptions,
     ImportPlan,
@@ -189,7 +189,9 @@ class ImportDraft:
         # Only the folders that hold results have a meaning, and that may in turn name a file's test or load.
         if len(self._readings) < len(set(names)):
             self._read(suggestions, {}, progress)
-        tree, suggestions, from_names = ({}, suggestions, []) if self.options.pattern else self._explain(suggestions)
+        useful = [name for name, reading in self._readings.items() if holds_results(reading)]
+        warm_ups, about_warm_ups = warm_ups_among(useful, self.accepted)
+        tree, suggestions, from_names = self._explain(suggestions, warm_ups)
         from_folders = {path: folder.tags() for path, folder in tree.items()}
         readings = self._read(suggestions, from_folders, progress)
         plan = plan_readings(readings, self.options, self.problems)
@@ -198,7 +200,7 @@ class ImportDraft:
             _add_guesses(run, from_folders.get(folder_of(run.source), {}), suggestions[run.source])
         repeated = self._already_imported(found)
         edited = self._without_shifted_edits()
-        wanted = {run for run in found if run not in repeated and not is_left_out(tree, run.source)}
+        wanted = {run for run in found if not (run.source in warm_ups or is_left_out(tree, run.source))} - repeated
         plan.runs = [run for run in found if edited.included.get(run.key, run in wanted)]
         proposals = edited._settle_tags(found, plan.runs, tree)
         proposals += leave_out_summaries(plan, self.accepted, edited.included)
@@ -208,7 +210,7 @@ class ImportDraft:
         if all(PRODUCT in edited.tags.get(run.key, {}) for run in plan.runs):
             # What the user has typed leaves the files' names nothing to say.
             from_names = []
-        proposals[:0] = [*from_names, *supersede(plan, tree, self.study, self.accepted)]
+        proposals[:0] = [*about_warm_ups, *from_names, *supersede(plan, tree, self.study, self.accepted)]
         choices = self._settle_baseline(plan, readings, retags)
         picked = dict(self.baseline or ()).get(PRODUCT, "")
         if picked and not plan.baseline and picked not in self.options.read.baselines and sets_apart(picked, names):
@@ -250,13 +252,16 @@ class ImportDraft:
         return draft._with_read_options(baselines=(apart[PRODUCT], *self.options.read.baselines))
 
     def _explain(
-        self, suggestions: dict[str, Suggestion]
+        self, suggestions: dict[str, Suggestion], left_out: Collection[str]
     ) -> tuple[dict[str, Folder], dict[str, Suggestion], list[Proposal]]:
         """The folders with their roles, the suggestions with what like files' names add, and the proposal to add it."""
-        baselines = names_in_paths(self.options.read.baselines, self._readings)
+        if self.options.pattern:
+            return {}, suggestions, []
+        readings = {name: reading for name, reading in self._readings.items() if name not in left_out}
+        baselines = names_in_paths(self.options.read.baselines, readings)
         explain = partial(
             explained_tree,
-            self._readings,
+            readings,
             self.problems,
             dropped=self.paths,
             study=self.study,
@@ -266,7 +271,7 @@ class ImportDraft:
         tree = explain(suggestions)
         accepted = self.accepted.get(like_files.PROPOSAL_KEY, True)
         loads = {value.casefold() for run in self.study.runs for each in run.measurements[:1] for _, value in each.load}
-        files = LikeFiles(self._readings, suggestions, {}, baselines, self.study.values(PRODUCT), loads)
+        files = LikeFiles(readings, suggestions, {}, baselines, self.study.values(PRODUCT), loads)
         # Unless a folder is the baseline, the files may be, and then their folders are no products.
         if (
             accepted
@@ -275,7 +280,7 @@ class ImportDraft:
         ):
             tags = replace(files, given={path: {"folder": path} for path in tree}).tags()
             tree = explain(like_files.with_tags(suggestions, tags)) if tags else tree
-        folders = {folder_of(name) for name in self._readings}
+        folders = {folder_of(name) for name in readings}
         given = {path: {**(tree[path].tags() if path in tree else {}), **self.options.tags} for path in folders}
         tags = replace(files, given=given).tags()
         proposals = [like_files.proposal_for(tags.values(), accepted=accepted)] if tags else []

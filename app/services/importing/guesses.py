@@ -32,7 +32,7 @@ def explained_tree(
     baselines: Sequence[str],
 ) -> dict[str, Folder]:
     """The folders by path, each with its role. `lost` tells of the files that could not be opened."""
-    useful = {name: each for name, each in readings.items() if _holds_results(each)}
+    useful = {name: each for name, each in readings.items() if holds_results(each)}
     tools = {name: {record.tool for record in each.records} for name, each in useful.items()}
     tree = folder_tree(tools, [path.as_posix() for path in dropped])
     products = defaultdict(set)
@@ -57,7 +57,7 @@ def explained_tree(
     return tree
 
 
-def _holds_results(reading: Reading) -> bool:
+def holds_results(reading: Reading) -> bool:
     """Also while a question holds them back. A check's logs state their own condition, and so do not count."""
     has_table = any(grid.recipe.counts for grid in reading.grids)
     return has_table or any(SIDE not in record.environment for record in reading.records)

@@ -1,20 +1,24 @@
 """Changes a plan by what the preview offers beside tags: names for its tests, and runs that others replace."""
 
 from collections import defaultdict
-from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Hashable, Iterable, Mapping, Sequence
+from os.path import commonprefix
 from pathlib import PurePosixPath
 
 from app.services.importing.guesses import rerun_folder
 from app.services.importing.plans import ImportPlan, PlannedRun
 from domain.importing.folders import Folder
+from domain.importing.name_words import spaced, unnumbered
 from domain.importing.preview import RunKey
 from domain.importing.proposal import Proposal
 from domain.importing.readable_names import UNNAMED, LoggedTest, Sighting, offered_names, sightings_in
 from domain.importing.reruns import Attempt, settle_reruns
 from domain.importing.restatements import StatedFigure, summaries_among
+from domain.importing.vocabulary import words
 from domain.study import PRODUCT, REPEAT, Study
 from domain.study.catalogue import name_key
 from domain.study.records import Measurement
+from domain.text import wording
 
 
 def name_tests(
@@ -57,6 +61,20 @@ def supersede(
         run.excluded = reasons.get(run)
     plan.superseded = {run.id: reasons[run.id] for run in stored if run.id in reasons}
     return proposals
+
+
+def warm_ups_among(files: Collection[str], answers: Mapping[tuple[str, ...], bool]) -> tuple[set[str], list[Proposal]]:
+    """The files to leave out because their own name or a folder's calls them a warm-up, and the proposal to do so."""
+    start = commonprefix(list(files)).rfind("/") + 1
+    paths = {name: name[start:] for name in files}
+    shapes = {name: unnumbered(path) for name, path in paths.items()}
+    warm = {shape for shape in set(shapes.values()) if words("warm_up").found_in(spaced(shape))}
+    found = sorted(name for name in files if shapes[name] in warm)
+    if len(found) in (0, len(files)) or any(words("warm_up_setting").found_in(spaced(shape)) for shape in warm):
+        return set(), []
+    text = f"Leave out {wording.count(len(found), 'warm-up file')}: {wording.listing(map(paths.__getitem__, found), 3)}"
+    proposal = Proposal(("warm-ups",), text, "They would count as results.", True).answered(answers)
+    return set(found if proposal.accepted else ()), [proposal]
 
 
 def leave_out_summaries(

@@ -59,3 +59,22 @@ def test_another_products_off_runs_do_not_stand_in(workspace):
     del seconds["Plover/off/unzip"]
     found = figures(workspace, draft_of(seconds))
     assert found[1:] == [("Heron", "Unzip", 80, 1), ("Plover", "Build", 50, 1), ("Plover", "Unzip", None, 1)]
+
+
+def trial(*layouts):
+    """Logs of "none", and of a Heron that keeps 80 % of its speed."""
+    return {layout.format(name): own for name, own in (("none", 100), ("Heron", 125)) for layout in layouts}
+
+
+@pytest.mark.parametrize("warm_up", ["{}/build_warmup", "{}/warm-up/build_1", "warmup/{}/build_1", "{}/BuildWarmUp"])
+def test_warm_ups_are_left_out_and_told_of(workspace, warm_up):
+    draft = draft_of(trial("{}/build_1", "{}/build_2") | dict.fromkeys(trial(warm_up), 300), product="none")
+    (proposal,) = draft.plan()[1].proposals
+    assert proposal.text.startswith("Leave out 2 warm-up files: ")
+    assert len(draft.with_proposal(proposal, False).plan()[0].runs) == 6
+    assert figures(workspace, draft) == [("Heron", "Build", 80, 2)]
+
+
+@pytest.mark.parametrize("layouts", [("{}/warmup_1", "{}/warmup_2"), ("{}/warmup/1", "{}/no-warmup/1")])
+def test_a_warm_up_that_is_the_test_or_a_setting_stays(layouts):
+    assert len(draft_of(trial(*layouts)).plan()[0].runs) == 4
