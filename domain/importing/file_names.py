@@ -56,8 +56,9 @@ def products_in_names(
 def rests_in_names(files: Mapping[str, LikeFile], known: Collection[str]) -> dict[str, NameParts]:
     """By file, what its name says beside a product that is given. Words count if they recur, or are `known`."""
     found = telling_words({file.stem for file in files.values()})
-    # Thousands of files have a few dozen names among them.
-    keys = {name: f"{file.product}/{file.stem}" for name, file in files.items()}
+    # Thousands of files have a few dozen names among them, once their repeats' numbers are gone.
+    told = {stem: "".join(word.written for word in own) for stem, own in found.items()}
+    keys = {name: f"{file.product}/{told[file.stem]}" for name, file in files.items()}
     results: dict[str, set[Hashable]] = defaultdict(set)
     for name, file in files.items():
         results[keys[name]].update(file.results)

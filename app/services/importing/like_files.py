@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from domain.importing import names
 from domain.importing.file_names import (
@@ -25,6 +26,7 @@ from domain.study import HARDWARE, PRODUCT, REPEAT
 from domain.study.catalogue import name_key
 from domain.study.check import SIDE
 from domain.study.recipe import FIGURE_ROLES, TableRecipe
+from domain.study.records import Load
 from domain.study.visits import DATE
 from domain.text import wording
 from importers import Reading
@@ -58,7 +60,7 @@ class LikeFiles:
                 comparisons[name] = LikeFile(stems[name], {(place, each) for each in compared})
             elif not _names_products(reading) and (results := results_in(reading)):
                 kind = reading.grids[0].recipe.key if reading.grids else reading.format
-                file = LikeFile(stems[name], {(place, each) for each in results}, tags[PRODUCT])
+                file = LikeFile(stems[name], _at(place, results), tags[PRODUCT])
                 groups[kind, _lone_product(reading), bool(file.product)][name] = file
         found = _sets(_overlapping(comparisons))
         for group in groups.values():
@@ -181,17 +183,28 @@ def _compared_in(reading: Reading) -> set[Hashable]:
     return {(*sorted(run.tags.items()), m.test, m.metric, m.load) for run in reading.records for m in run.measurements}
 
 
-def results_in(reading: Reading) -> set[Hashable]:
+def results_in(reading: Reading) -> frozenset[Hashable]:
     """What a file itself says that it measures, also while a question holds its figures back."""
     if reading.grids:
-        return {result.found[0] for grid in reading.grids for result in grid.recipe.results}
+        return frozenset(result.found[0] for grid in reading.grids for result in grid.recipe.results)
     # What an earlier preview took from its path must not count as the file's own word.
     given = reading.options
-    stated = {(each.suggested.get(HARDWARE), m.test, m.load) for each in reading.records for m in each.measurements}
-    return {
-        (hardware, UNNAMED if test == given.test else test, tuple(pair for pair in load if pair not in given.load))
-        for hardware, test, load in stated
-    }
+    stated = [(each.suggested.get(HARDWARE), m.test, m.load) for each in reading.records for m in each.measurements]
+    return _without_given(tuple(stated), given.test, given.load)
+
+
+@lru_cache(maxsize=256)
+def _without_given(stated: tuple[tuple[str | None, str, Load], ...], test: str, load: Load) -> frozenset[Hashable]:
+    """Thousands of logs state the same results, and so share one set."""
+    return frozenset(
+        (hardware, UNNAMED if own_test == test else own_test, tuple(pair for pair in own_load if pair not in load))
+        for hardware, own_test, own_load in stated
+    )
+
+
+@lru_cache(maxsize=256)
+def _at(place: Hashable, results: frozenset[Hashable]) -> frozenset[Hashable]:
+    return frozenset((place, each) for each in results)
 
 
 def _names_no_test(reading: Reading) -> bool:
