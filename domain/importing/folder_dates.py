@@ -1,7 +1,7 @@
 """Finds the date in a folder's name, however it is spelled."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -25,9 +25,10 @@ _MONTH = rf"(?<![a-z])(?P<name>{'|'.join([*_MONTHS, 'sept', *(month[:3] for mont
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?"
 _BREAK = r"[-., ]{0,2}"
-# A time of day or a serial number may follow a date. A round number there is a load.
+# A time of day or a serial number may follow a date. A round number there may be a load.
 _TIME = r"(?:[-_. T]?(?![1-9]\d?000+(?!\d))[0-2]\d(?:[-_.:h]?[0-5]\d){1,2}(?:\.?\d{3,9})?Z?(?!\d))?(?:[-_. ]0\d+)*"
 STAMP = re.compile(rf"(?<!\d)20\d\d[-_. ]?(?:0[1-9]|1[0-2])[-_. ]?[0-3]\d{_TIME}(?!\d)", re.IGNORECASE)
+_CLOCK = re.compile(r"(20\d\d[-_. ]?[01]\d[-_. ]?[0-3]\d)[-_. T]?([0-2]\d[0-5]\d[0-5]\d)(?!\d)")
 _SPELLINGS = [
     re.compile(rf"(?<![\d.]){spelling}(?!\d|\.\d)", re.IGNORECASE)
     for spelling in (
@@ -48,12 +49,21 @@ class DatedName(NamedTuple):
     day: str
 
 
+def without_round_times(names: Collection[str]) -> dict[str, str]:
+    """By name, its plain form without a round time after its date. Beside 110100, 110000 is a time and no load."""
+    texts = {name: plain(name) for name in names}
+    if all(found[2].endswith("0000") for text in texts.values() for found in _CLOCK.finditer(text)):
+        return texts
+    return {name: _CLOCK.sub(lambda f: f[1] if f[2].endswith("0000") else f[0], text) for name, text in texts.items()}
+
+
 def take_dates(names: Sequence[str], logged: date | None) -> list[DatedName]:
     """Each name less its date. The names settle each other's missing years, and their order of day and month.
 
     A date without a year is the one nearest to another name's date or to `logged`, or else the latest that is past.
     """
-    found = {name: next(filter(None, (each.search(plain(name)) for each in _SPELLINGS)), None) for name in set(names)}
+    texts = without_round_times(names).items()
+    found = {name: next(filter(None, (each.search(text) for each in _SPELLINGS)), None) for name, text in texts}
     spelled = [each.groupdict() for each in found.values() if each]
     day_first = _day_comes_first(spelled)
     whole = [day for parts in spelled if parts["year"] and (day := _day(parts, int(parts["year"]), day_first))]

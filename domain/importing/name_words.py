@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from domain.importing.folder_dates import STAMP
+from domain.importing.folder_dates import STAMP, without_round_times
 from domain.importing.vocabulary import plain, words
 
 _WORD = re.compile(r"[\W_]*((?:[^\W_]|(?<=\d)\.(?=\d))+\+*)[)\]]*")
@@ -83,7 +83,7 @@ def looks_chosen(number: str) -> bool:
 
 def telling_words(names: Collection[str], kept: Collection[str] = ()) -> dict[str, Words]:
     """By name, its words without time stamps, numbered repeats and random suffixes. The `kept` keys are no noise."""
-    texts = _without_repeats({name: STAMP.sub("", plain(name)) for name in names})
+    texts = _without_repeats({name: STAMP.sub("", text) for name, text in without_round_times(names).items()})
     rests = without_random_words(set(texts.values()), kept)
     found = {name: split(rests[text]) for name, text in texts.items()}
     return {name: _with_numbered_names(own, kept) for name, own in _with_counters_apart(found, kept).items()}

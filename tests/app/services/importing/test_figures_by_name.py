@@ -78,3 +78,15 @@ def test_warm_ups_are_left_out_and_told_of(workspace, warm_up):
 @pytest.mark.parametrize("layouts", [("{}/warmup_1", "{}/warmup_2"), ("{}/warmup/1", "{}/no-warmup/1")])
 def test_a_warm_up_that_is_the_test_or_a_setting_stays(layouts):
     assert len(draft_of(trial(*layouts)).plan()[0].runs) == 4
+
+
+@pytest.mark.parametrize("ending", ["", "/out"], ids=["files", "folders"])
+def test_a_round_time_of_day_is_no_load(workspace, ending):
+    stamps = {"none_20260312-{}0000": 100, "Heron_20260312-{}0100": 125}
+    draft = draft_of({name.format(hour) + ending: own for name, own in stamps.items() for hour in (11, 12)})
+    assert figures(workspace, draft) == [("Heron", "Timed command", 80, 2)]
+
+
+def test_round_numbers_after_a_date_are_still_loads(workspace):
+    draft = draft_of(trial("{}_20260312_100000", "{}_20260312_200000"))
+    assert [row[2:] for row in figures(workspace, draft)] == [("100000", 80, 1), ("200000", 80, 1)]
