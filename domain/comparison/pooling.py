@@ -223,7 +223,7 @@ def _quantity(tool: str, test: str, metric: str, load: Load, unit: str, better: 
 
 
 def preferred_baselines(condition: Condition, candidates: Mapping[Condition, T]) -> tuple[Condition, ...]:
-    """Picks among the baselines on this hardware: those that share the condition's mode, its product, then its free tags.
+    """Picks among the baselines on this hardware: those that share the condition's mode, then product, then tags.
 
     Where none does, all of them stay.
     """

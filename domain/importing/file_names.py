@@ -9,7 +9,18 @@ from typing import NamedTuple
 from domain.importing import names
 from domain.importing.name_cuts import NameClue, cut_names
 from domain.importing.name_rests import NameParts, is_shared, judge_rests, needed_parts
-from domain.importing.name_words import Words, count_up, is_filler, split, telling_words, unnumbered, written
+from domain.importing.name_words import (
+    COPY_MARK,
+    Words,
+    count_up,
+    is_filler,
+    runs_together,
+    spaced,
+    split,
+    telling_words,
+    unnumbered,
+    written,
+)
 from domain.importing.suggestions import is_baseline
 from domain.importing.vocabulary import words
 from domain.study import HARDWARE, MODE, PRODUCT
@@ -35,6 +46,14 @@ def stem_of(name: str, known: tuple[str, ...] = ()) -> str:
         if (rest := names.without_phrase(stem, phrase)) is not None:
             stem = rest
     return _OCCASIONS.removed_from(stem) if _OCCASIONS.found_in(unnumbered(stem)) else stem
+
+
+def plainly_spelled(stems: Mapping[str, str], baselines: Sequence[str]) -> dict[str, str]:
+    """By file, its stem with its words apart, and without the "- Copy" that only sets it apart from a neighbour."""
+    taken = set(stems.values())
+    bare = {name: own if (own := COPY_MARK.sub("", stem)) in taken else stem for name, stem in stems.items()}
+    are_joined = any(runs_together(stem, baselines) for stem in taken)
+    return {name: spaced(stem) for name, stem in bare.items()} if are_joined else bare
 
 
 def products_in_names(

@@ -9,6 +9,7 @@ from domain.importing import names
 from domain.importing.folders import LOAD, NOTHING, TEST, Folder, families
 from domain.importing.name_cuts import NameClue, NameCut, cut_names
 from domain.importing.name_words import are_counters, is_filler, looks_chosen, spaced, without_random_words
+from domain.importing.suggestions import is_baseline
 from domain.importing.trunk import Known
 from domain.importing.vocabulary import words
 from domain.study import HARDWARE, MODE, PRODUCT, REPEAT
@@ -22,6 +23,37 @@ _PLAIN = {
     HARDWARE: words("host_name"),
     REPEAT: words("plain_repeat"),
 }
+_KEYED = re.compile(r"([^\W\d][\w -]*)=([^=,]+)")
+# By role, the keys that state it.
+_KEYS = {
+    PRODUCT: words("product_heading", "protection"),
+    MODE: words("mode_heading"),
+    HARDWARE: words("hardware_heading", "host_heading", "machine_heading"),
+    REPEAT: words("repeat_heading"),
+    TEST: words("test_heading"),
+}
+
+
+def take_keys(folders: Sequence[Folder], baselines: Sequence[str]) -> list[Folder]:
+    """Gives each level of names such as "agent=Heron" or "size=4k" the role of its key. Returns the other folders."""
+    levels = _by_depth(folders).values()
+    for level in levels:
+        pairs = {folder: found for folder in level if (found := _KEYED.fullmatch(folder.value))}
+        keys = {found[1].casefold() for found in pairs.values()}
+        is_named = baselines and any(is_baseline(folder.value, baselines) for folder in level)
+        if len(pairs) < len(level) or len(keys) > 1 or is_named:
+            continue
+        values = {found[2] for found in pairs.values()}
+        role = next((role for role, stating in _KEYS.items() if min(keys) in stating), NOTHING)
+        # "agent=off" is a mode, and "rules=0" may be the baseline.
+        if role == PRODUCT and all(map(words("mode").covers, values)):
+            continue
+        if not role and len(levels) > 1 and "0" not in values and all(map(_SIZE.fullmatch, values)):
+            role = LOAD
+        for folder, found in pairs.items():
+            folder.role = role
+            folder.value = found[0] if role in (LOAD, NOTHING) else found[2]
+    return [folder for folder in folders if not folder.role]
 
 
 def split_by_shape(folders: Sequence[Folder], known: Known, baselines: Sequence[str]) -> None:

@@ -10,7 +10,7 @@ from datetime import date
 
 from domain.importing import names
 from domain.importing.folder_dates import take_dates
-from domain.importing.folder_names import judge_numbers, split_by_shape, split_by_words
+from domain.importing.folder_names import judge_numbers, split_by_shape, split_by_words, take_keys
 from domain.importing.folders import IGNORE, LOAD, NOTHING, POLICY, TEST, VERSION, Folder, families
 from domain.importing.reruns import RERUNS
 from domain.importing.suggestions import is_baseline, load_named
@@ -34,6 +34,7 @@ def assign_roles(
     branches = [folder for folder in folders if not folder.is_trunk]
     occasions = take_occasions(folders, logged)
     named = [folder for folder in branches if folder not in occasions]
+    named = take_keys(named, baselines)
     split_by_shape(named, known, baselines)
     split_by_words(named, known)
     judge_numbers(named, known)
@@ -161,7 +162,8 @@ class _Judge:
             return PRODUCT
         if words("product_kind").covers(name) and holds_products:
             return NOTHING
-        return TEST if words("job").found_in(name) and all(folder.is_only_timed for folder in namesakes) else None
+        is_job = words("job").found_in(name) and not (holds_products and words("hardware").found_in(name))
+        return TEST if is_job and all(folder.is_only_timed for folder in namesakes) else None
 
     def _sounds_like_product(self, folder: Folder) -> bool:
         name = folder.value

@@ -5,14 +5,19 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from domain.importing.folder_dates import STAMP, without_round_times
+from domain.importing.names import without_phrase
 from domain.importing.vocabulary import plain, words
 
 _WORD = re.compile(r"[\W_]*((?:[^\W_]|(?<=\d)\.(?=\d))+\+*)[)\]]*")
 _UUID = re.compile(r"[0-9a-f]{8}(?:[- ][0-9a-f]{4}){3}[- ][0-9a-f]{12}", re.IGNORECASE)
-_NUMBERED = re.compile(r"([^\W\d]{2,})(\d{1,3})")
+# "stock2", and the second repeat at a load: "j4.2".
+_NUMBERED = re.compile(r"([^\W\d]{2,}|[cj]\d+(?=\.))\.?(\d{1,3})")
+# What Windows adds to the name of a file that is there already.
+COPY_MARK = re.compile(r" - (?:Copy|コピー|복사본)(?: \(\d+\))?$")
 # "5000", "4k" and "c10".
 _QUANTITY = re.compile(r"\d{1,12}[a-z]{0,7}|[a-z]\d{1,12}")
 # Where no word changes: into or out of digits, and from a small letter to a capital or back after several.
@@ -53,8 +58,16 @@ def is_filler(text: str) -> bool:
 
 
 def spaced(text: str) -> str:
-    """The text with a space before each capital that follows a small letter."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    """The text with a space before each capital that begins a word: "No AV Run1", of "NoAVRun1"."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z\d]{2})(?=[A-Z][a-z]{2})", " ", text)
+
+
+def runs_together(name: str, known: Iterable[str]) -> bool:
+    """True if only a capital parts a repeat or a `known` name from the rest: "HeronRun1", but not "CrowdStrike"."""
+    if (apart := spaced(name)) == name:
+        return False
+    phrases = (*known, *words("plain_repeat").found_in(apart))
+    return any(without_phrase(name, each) is None and without_phrase(apart, each) is not None for each in phrases)
 
 
 def unnumbered(text: str) -> str:
@@ -86,7 +99,8 @@ def telling_words(names: Collection[str], kept: Collection[str] = ()) -> dict[st
     texts = _without_repeats({name: STAMP.sub("", text) for name, text in without_round_times(names).items()})
     rests = without_random_words(set(texts.values()), kept)
     found = {name: split(rests[text]) for name, text in texts.items()}
-    return {name: _with_numbered_names(own, kept) for name, own in _with_counters_apart(found, kept).items()}
+    found = _with_counters_apart(_without_counting_letters(found, kept), kept)
+    return {name: _with_numbered_names(own, kept) for name, own in found.items()}
 
 
 def without_random_words(names: Collection[str], kept: Collection[str] = ()) -> dict[str, str]:
@@ -133,6 +147,15 @@ def _is_clock(key: str) -> bool:
     return key.isdecimal() and len(key) > 8 and not key.endswith("0000") and int(key[:20]).bit_count() > 1
 
 
+def _without_counting_letters(found: Mapping[str, Words], kept: Collection[str]) -> Mapping[str, Words]:
+    """After a job such as "build", the letters a, b and c count its repeats. Two may be the sides of a trial."""
+    ends = {name: own[-1].key for name, own in found.items() if own[1:] and own[-2].key in words("job")}
+    letters = sorted(set(ends.values()).difference(kept))
+    if len(letters) < 3 or letters != list(ascii_lowercase[: len(letters)]):
+        return found
+    return {name: own[:-1] if ends.get(name) in letters else own for name, own in found.items()}
+
+
 def _with_counters_apart(found: Mapping[str, Words], kept: Collection[str]) -> dict[str, Words]:
     """The 1 and 2 of "stock1" and "stock2" become words, but the 32 of "NOD32" and the 1 of "vm1" do not."""
     ends = {name: end for name, own in found.items() if own and (end := _NUMBERED.fullmatch(own[-1].key))}
@@ -145,7 +168,8 @@ def _with_counters_apart(found: Mapping[str, Words], kept: Collection[str]) -> d
         for name, end in ends.items():
             if end[1] in counted:
                 *others, last = found[name]
-                apart[name] = (*others, Word(end[1], last.written.rpartition(end[2])[0]), _word(end[2], end[2]))
+                ending = last.key.removeprefix(end[1])
+                apart[name] = (*others, _word(end[1], last.written.rpartition(ending)[0]), _word(end[2], ending))
     return apart
 
 

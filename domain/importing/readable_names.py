@@ -3,12 +3,13 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from domain.importing import names
+from domain.importing.name_words import COPY_MARK, runs_together, spaced
 from domain.importing.vocabulary import trimmed, words
 from domain.study import Study
 from domain.study.catalogue import TIMERS, name_key
@@ -39,8 +40,10 @@ _BENCHMARKS = {
     ("iperf3", "TCP"): "Network (TCP)",
     ("iperf3", "UDP"): "Network (UDP)",
 }
-# A number, unless it is a size such as that of "copy 10GB".
-_SERIAL = re.compile(r"\d++(?! ?[kmgt]i?b?\b)", re.IGNORECASE)
+# A number, also as in "r1" and "j4", unless it is a size such as that of "copy 10GB".
+_SERIAL = re.compile(r"(?:\b[rj])?\d++(?:\.\d++)*+(?! ?[kmgt]i?b?\b)", re.IGNORECASE)
+# From the first point that is not within a number.
+_SUFFIXES = re.compile(r"(?:(?<!\d)\.|\.(?!\d)).*")
 _SIZED_PAGE = re.compile(r"(\d{1,4}) ?([km])i?b?(?:\.\w+)?", re.IGNORECASE)
 
 
@@ -88,9 +91,10 @@ def _is_obscure(tool: str, test: str) -> bool:
     return test.startswith("/") if tool in _WEB_TOOLS else (tool, test.partition(" ")[0]) in _BENCHMARKS
 
 
-def _job_in(file: str, tags: Iterable[str]) -> str:
+def _job_in(file: str, tags: Collection[str]) -> str:
     """ "Clone", of "kestrel_clone-run2.log"."""
-    rest = file.rpartition("/")[2].partition(".")[0].replace("_", " ")
+    rest = COPY_MARK.sub("", _SUFFIXES.sub("", file.rpartition("/")[2])).replace("_", " ")
+    rest = spaced(rest) if runs_together(rest, tags) else rest
     letters = names.spelling_key(rest)
     for value in tags:
         if names.spelling_key(value) in letters and (without := names.without_phrase(rest, value)) is not None:
@@ -102,6 +106,8 @@ def _job_in(file: str, tags: Iterable[str]) -> str:
 def _telling_part(name: str) -> str:
     rest = words("repeat_word", "tool", "filler", "unprotected", "rerun").removed_from(name)
     rest = trimmed(rest.replace("-", " "))
+    job, _, letter = rest.rpartition(" ")
+    rest = job if len(letter) == 1 and job in words("job") else rest
     return rest[:1].upper() + rest[1:] if len(rest) > 1 else ""
 
 

@@ -47,8 +47,8 @@ def _by_words(values: Iterable[str]) -> dict[str, str]:
 @lru_cache(maxsize=4096)
 def load_named(name: str) -> Load:
     """The load of a folder that is named after one and nothing else: "4 threads", "threads=4" or "c10"."""
-    if found := re.fullmatch(r"(c|concurrency|threads|copies) ?(\d+)", _words(name)):
-        return make_load({"concurrency" if found[1] == "c" else found[1]: found[2]})
+    if found := re.fullmatch(r"(c|j|concurrency|threads|copies) ?(\d+)", _words(name)):
+        return make_load({{"c": "concurrency", "j": "jobs"}.get(found[1], found[1]): found[2]})
     caption = parse_caption(_words(name))
     return () if caption.name or caption.repeat else caption.load
 
@@ -58,7 +58,8 @@ def load_of(text: str) -> Load:
     """The load that parts of a path give, with commas between them. One that names no kind is a "load" or a "case"."""
     load: dict[str, str] = {}
     for part in filter(None, text.split(", ")):
-        for key, value in load_named(part) or [("load" if part[0].isdigit() else CASE, part)]:
+        kind, _, amount = part.rpartition("=")
+        for key, value in load_named(part) or [(_words(kind) or ("load" if part[0].isdigit() else CASE), amount)]:
             load[key] = f"{load[key]} {value}" if load.get(key, value) != value else value
     return make_load(load)
 

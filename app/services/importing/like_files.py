@@ -9,6 +9,7 @@ from domain.importing import names
 from domain.importing.file_names import (
     LikeFile,
     modes_in_products,
+    plainly_spelled,
     products_in_names,
     rests_in_names,
     sets_in_names,
@@ -22,6 +23,7 @@ from domain.importing.name_rests import NameParts
 from domain.importing.proposal import Proposal
 from domain.importing.readable_names import UNNAMED, sightings_in, with_test_names
 from domain.importing.suggestions import Suggestion, is_baseline
+from domain.importing.vocabulary import words
 from domain.study import HARDWARE, PRODUCT, REPEAT
 from domain.study.catalogue import name_key
 from domain.study.check import SIDE
@@ -76,6 +78,7 @@ class LikeFiles:
         stems: dict[str, str] = {}
         for folder, files in folders.items():
             own = {name: stem_of(name.rpartition("/")[2], self._told(name)) for name in files}
+            own = plainly_spelled(own, self.baselines)
             # The other folders' names may be those of the products in these files' names.
             echoes = (folder.rpartition("/")[2], *self.given.get(folder, {}).values()) if len(folders) > 1 else ()
             for echo in echoes:
@@ -133,7 +136,9 @@ class LikeFiles:
             return {name: {} for name in parts}
         found = {}
         for name, each in parts.items():
-            tags = {role: _capital(each.rest)}
+            # A letter alone is no name for a test.
+            is_letter = role == TEST and len(each.rest) == 1
+            tags = {role: _capital(f"{each.shared} {each.rest}".strip() if is_letter else each.rest)}
             tags[LOAD] = ", ".join(filter(None, (tags.get(LOAD), each.load)))
             if unnamed and self.readings[name].grids:
                 tags[TEST] = tags.get(TEST) or _capital(each.shared) or "Test"
@@ -152,6 +157,8 @@ class LikeFiles:
                 return False
             timed = with_test_names(records[0], {self.readings[name].options.test: UNNAMED})
             jobs = sightings_in(timed, name, {PRODUCT: each.product, **self.suggestions[name].tags})
+            if words("job").found_in(each.rest) and not any(job.job for job in jobs):
+                return False
             pairs.add((tuple(job.job for job in jobs), (each.rest, each.load)))
         return all(len(set(half)) == len(pairs) for half in zip(*pairs, strict=True))
 

@@ -9,6 +9,7 @@ from domain.importing.folders import LOAD, TEST, Folder
 from domain.importing.halves import side_and_rest
 from domain.importing.merges import MOST_NAMES, numbered_copies
 from domain.importing.name_cuts import cut_names
+from domain.importing.name_words import spaced
 from domain.importing.names import names_baseline, spelling_key, without_phrase
 from domain.importing.proposal import Retag
 from domain.importing.suggestions import Suggestion
@@ -37,7 +38,7 @@ def sets_apart(name: str, paths: Collection[str]) -> bool:
 
 def names_in_paths(wanted: Iterable[str], paths: Iterable[str]) -> list[str]:
     """Those of the names that stand in some path, also with a repeat's number joined on."""
-    text = re.sub(r"(?<=[^\W\d])(?=\d)", " ", " 0 ".join(paths))
+    text = re.sub(r"(?<=[^\W\d])(?=\d)", " ", spaced(" 0 ".join(paths)))
     return [name for name in wanted if without_phrase(text, name) is not None]
 
 

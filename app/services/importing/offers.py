@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Container, Hashable, Iterable, Mapping, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from app.services.importing.guesses import rerun_folder
 from app.services.importing.plans import ImportPlan, PlannedRun
-from domain.importing.folders import Folder
+from domain.importing.folders import Folder, folder_of
 from domain.importing.name_words import spaced, unnumbered
 from domain.importing.preview import RunKey
 from domain.importing.proposal import Proposal
@@ -65,8 +65,9 @@ def supersede(
 
 def warm_ups_among(files: Collection[str], answers: Mapping[tuple[str, ...], bool]) -> tuple[set[str], list[Proposal]]:
     """The files to leave out because their own name or a folder's calls them a warm-up, and the proposal to do so."""
-    start = commonprefix(list(files)).rfind("/") + 1
-    paths = {name: name[start:] for name in files}
+    levels = zip(*(folder.split("/") for folder in set(map(folder_of, files))), strict=False)
+    trunk = "".join(f"{level[0]}/" for level in takewhile(lambda level: len(set(level)) == 1, levels))
+    paths = {name: name.removeprefix(trunk) for name in files}
     shapes = {name: unnumbered(path) for name, path in paths.items()}
     warm = {shape for shape in set(shapes.values()) if words("warm_up").found_in(spaced(shape))}
     found = sorted(name for name in files if shapes[name] in warm)

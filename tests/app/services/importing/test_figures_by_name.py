@@ -90,3 +90,37 @@ def test_a_round_time_of_day_is_no_load(workspace, ending):
 def test_round_numbers_after_a_date_are_still_loads(workspace):
     draft = draft_of(trial("{}_20260312_100000", "{}_20260312_200000"))
     assert [row[2:] for row in figures(workspace, draft)] == [("100000", 80, 1), ("200000", 80, 1)]
+
+
+@pytest.mark.parametrize(
+    ("layouts", "wanted"),
+    [
+        ("{}_build_r1|{}_build_r2", [("Build", 80, 2)]),
+        ("{}/build-j1|{}/build-j2", [("Build", "1", 80, 1), ("Build", "2", 80, 1)]),
+        ("{}/build-j1.1|{}/build-j1.2|{}/build-j4.1|{}/build-j4.2", [("Build", "1", 80, 2), ("Build", "4", 80, 2)]),
+        ("{}/Build_a|{}/Build_b|{}/Build_c", [("Build", 80, 3)]),
+        ("{}/Copy_c|{}/Copy_d", [("Copy c", 80, 1), ("Copy d", 80, 1)]),
+        ("{}|{} (2)|{} - Copy", [("Timed command", 80, 3)]),
+        ("{} - Build|{} - Copy", [("Build", 80, 1), ("Copy", 80, 1)]),
+        ("Build box/{}/1|laptop/{}/1", [("Timed command", 80, 1)] * 2),
+        (
+            "agent={}/size=4k/seed=367/t|agent={}/size=4k/seed=458/t|agent={}/size=1G/seed=99/t",
+            [("Timed command", "1G", 80, 1), ("Timed command", "4k", 80, 2)],
+        ),
+    ],
+)
+def test_repeats_are_pooled_and_tests_and_loads_kept_apart(workspace, layouts, wanted):
+    draft = draft_of(trial(*layouts.split("|")), product="none")
+    assert figures(workspace, draft) == [("Heron", *row) for row in wanted]
+
+
+def test_capitals_alone_may_part_the_words(workspace):
+    sides = {"NoAgent": 100, "Heron": 125}.items()
+    seconds = {f"{pc}{name}Run{n}": own for pc in ("Laptop", "Server") for name, own in sides for n in (1, 2)}
+    assert figures(workspace, draft_of(seconds, product="NoAgent")) == [("Heron", "Timed command", 80, 2)] * 2
+
+
+def test_a_product_with_a_version_names_no_test(workspace):
+    sides = {"clean": 100, "heron-7.1": 200, "heron-7.2": 125}.items()
+    draft = draft_of({f"{name}_try{n}": own for name, own in sides for n in (1, 2)}, product="clean")
+    assert figures(workspace, draft) == [("heron-7.1", "Timed command", 50, 2), ("heron-7.2", "Timed command", 80, 2)]
