@@ -138,6 +138,9 @@ def _labels_and_prose(outline: Outline, numbers: Sequence[int]) -> tuple[list[Ti
     for number in numbers:
         line = outline.lines[number]
         kind = outline.kinds[number]
+        if number > last_fence and number in outline.code and line.lstrip("$% ").startswith("time "):
+            # The rest is what the timed program printed.
+            break
         introduces = line.rstrip("* ").endswith((":", "：")) and len(line) <= 50
         if (kind == "text" or introduces) and (label := label_of(line)):
             # What stands in other code labels nothing outside it.

@@ -280,3 +280,23 @@ def test_a_table_that_borrows_hyperfines_heading_is_a_table():
 def test_long_titles_that_begin_alike_stay_apart():
     reading = read_text("".join(f"## {'A long title ' * 6}{end}\n{table(1, 2)}\n" for end in ("ash", "elm")))
     assert len({record.tags["table"] for record in reading.records}) == 2
+
+
+def test_what_a_timed_program_prints_labels_nothing():
+    def timed(label, option, seconds):
+        printed = "\nChild 1, starting up\nChild 1 (first), fork gave 6\nChild 1 (first) now exiting"
+        output = f"time box {option}-it fork\n{printed}\n\nreal\t0m{seconds}.000s\nuser\t0m0.100s\nsys\t0m0.100s"
+        return f"_{label}_\n\n```sh\n{output}\n```\n\n"
+
+    sections = (("Start", 1), ("Fork", 4))
+    text = "".join(
+        f"**{title}**\n\n{timed('Without agent', '', seconds)}{timed('With Wren', '--wren ', seconds + 1)}"
+        for title, seconds in sections
+    )
+    runs = read(Document.of("trial.md", text.encode())).records
+    assert [(run.tags["product"], run.tags["section"], run.measurements[0].value) for run in runs] == [
+        ("Without agent", "Start", 1),
+        ("With Wren", "Start", 2),
+        ("Without agent", "Fork", 4),
+        ("With Wren", "Fork", 5),
+    ]
