@@ -283,16 +283,13 @@ def test_long_titles_that_begin_alike_stay_apart():
 
 
 def test_what_a_timed_program_prints_labels_nothing():
-    def timed(label, option, seconds):
-        printed = "\nChild 1, starting up\nChild 1 (first), fork gave 6\nChild 1 (first) now exiting"
-        output = f"time box {option}-it fork\n{printed}\n\nreal\t0m{seconds}.000s\nuser\t0m0.100s\nsys\t0m0.100s"
-        return f"_{label}_\n\n```sh\n{output}\n```\n\n"
-
-    sections = (("Start", 1), ("Fork", 4))
-    text = "".join(
-        f"**{title}**\n\n{timed('Without agent', '', seconds)}{timed('With Wren', '--wren ', seconds + 1)}"
-        for title, seconds in sections
-    )
+    chatter = "\nChild 1, starting up\nChild 1 (first), fork gave 6\nChild 1 (first) now exiting\n"
+    text = ""
+    for title, printed, seconds in (("Start", "", 1), ("Fork", chatter, 4)):
+        text += f"**{title}**\n\n"
+        for label, option, more in (("Without agent", "", 0), ("With Wren", "--wren ", 1)):
+            times = f"real\t0m{seconds + more}.000s\nuser\t0m0.100s\nsys\t0m0.100s"
+            text += f"_{label}_\n\n```sh\ntime box {option}-it {title}\n{printed}\n{times}\n```\n\n"
     runs = read(Document.of("trial.md", text.encode())).records
     assert [(run.tags["product"], run.tags["section"], run.measurements[0].value) for run in runs] == [
         ("Without agent", "Start", 1),
