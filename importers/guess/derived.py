@@ -50,7 +50,7 @@ def _follows_from(
 ) -> bool:
     """True if arithmetic on the columns near it gives the field's figures, which are `stated`."""
     named = bool(_COMPARISON.found_in(field.heading.name))
-    if header and header.has_place_for(field.heading.name):
+    if header and not named and header.has_place_for(field.heading.name):
         return False
     # Across a row of metrics, a quotient such as requests over seconds is a result in its own right.
     sources = [*permutations(near, 2)] if header or named else []

@@ -59,7 +59,8 @@ class ProductAxis:
 
     def has_place_for(self, name: str) -> bool:
         """True if the name says something beside its product that another product's says too."""
-        return name in self.parts
+        rests = [rest for _, rest in self.parts.values() if rest]
+        return name in self.parts and rests.count(self.parts[name][1]) > 1
 
     @property
     def has_modes(self) -> bool:

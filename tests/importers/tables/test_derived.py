@@ -113,6 +113,28 @@ CASES = {
         {"better": "higher", "product": "Wren"},
         ["Sent 6.25 higher *", "Completed 500 higher *", "t [Latency] 9.5 ms lower *"],
     ),
+    "a quotient that is headed by two products is neither's mode": (
+        "Test,None,Wren,None / Wren\nClone (s),20.0,27.0,0.74\nZip (s),64.0,112.0,0.57\nLink (s),10.0,11.0,0.91\n",
+        {},
+        [
+            "None | Wren",
+            "Clone 27 s lower *",
+            "Zip 112 s lower *",
+            "Link 11 s lower *",
+            "leaves None / Wren: it compares other figures",
+        ],
+    ),
+    "a ratio under each product is no test": (
+        "Test,None / time,None / ratio,Wren / time,Wren / ratio\na (s),20,1.00,27,1.35\nb (s),64,1.00,112,1.75\n",
+        {},
+        [
+            "None | Wren",
+            "a [time] 27 s lower *",
+            "b [time] 112 s lower *",
+            "leaves None / ratio: it is unlike the products' figures",
+            "leaves Wren / ratio: it compares other figures",
+        ],
+    ),
 }
 
 
