@@ -80,7 +80,7 @@ def _down_columns(stated: Vector, near: Sequence[Vector], tests: Sequence[Hashab
 def _set_aside_non_results(figures: Sequence[TableField], header: ProductAxis | None) -> None:
     """Sets aside the columns whose headings or units show them to be no results. `header` names products, if given."""
     has_repeats = any(map(_is_numbered, figures))
-    has_margins = any(figure and figure.margin for each in figures for figure in each.figures)
+    has_margins = any(each.has_margins for each in figures)
     core = [each for each in figures if not is_aside(each)]
     # The baseline may have a column for each unit.
     references = {each.unit: each for each in reversed(core) if could_be_baseline(each.heading.name)}

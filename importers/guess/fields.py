@@ -58,6 +58,11 @@ class TableField:
     def sample(self) -> list[str]:
         return self.cells[:: len(self.cells) // SAMPLE + 1]
 
+    @property
+    def has_margins(self) -> bool:
+        """True if some of its figures are followed by ± and another."""
+        return any(figure and figure.margin for figure in self.figures)
+
     def set_aside(self, reason: str) -> None:
         self.role = "ignore"
         self.reason = reason

@@ -198,7 +198,7 @@ def _margin_is_deviation(guess: TableGuess, caption: Caption, reading: Reading) 
     """What follows ± may as well be an interval. It is asked about only where n is known, and so it would matter."""
     if caption.names_deviation or any(map(words("deviation").found_in, guess.table.headings)):
         return True
-    has_margins = any(figure and figure.margin for field in guess.fields for figure in field.figures)
+    has_margins = any(field.has_margins for field in guess.fields)
     if not (has_margins and (caption.n or with_role(guess.fields, "count"))):
         return False
     if not (answer := reading.ask("margin", "What is the figure after ±?", _MARGINS, guess.table.line)):
