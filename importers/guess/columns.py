@@ -152,13 +152,14 @@ def name_rows(fields: Sequence[TableField], context: Context) -> None:
 
 def _amend_stated_roles(fields: Sequence[TableField]) -> None:
     """The rest of the table may show that a column's heading or cells mean something else."""
+    has_targets = any(each.heading.name in words("target") for each in fields)
     for field in (each for each in fields if each.origin != "chosen"):
         if field.role == "test":
             names = [parse_heading(name).name for name in field.names[:SAMPLE]]
             field.role = "metric" if summary_tool(names) or (names[1:] and all(map(is_statistic, names))) else "test"
         elif field.name == "host" and _are_kinds_of_machine(field, fields):
             field.role = "hardware"
-        elif field.role == "status" and any(each.heading.name in words("target") for each in fields):
+        elif field.role == "status" and has_targets and field.text not in words("exit_code"):
             field.set_aside("it says whether a target was met")
 
 

@@ -163,7 +163,7 @@ def _role_of_titles(rivals: Sequence[PlacedBlock], names: Sequence[str], reading
         return ""
     if answer := reading.answer("titles", ("test", HARDWARE, PRODUCT)):
         return answer
-    if all(map(words("test_heading", "job", "operation").found_in, names)):
+    if all(map(words("test_heading", "job", "operation").found_in, names)) and not any(each.test for each in rivals):
         return "test"
     if any(map(words("hardware").covers, names)):
         return HARDWARE

@@ -196,7 +196,8 @@ def _evident(result: GuessedResult) -> Better | None:
     """A word for a rate is enough, but "Boot time" may head the points that were given for it."""
     if result.known and name_key(result.metric) in ("", name_key(result.known.metric), "index"):
         return result.known.better
-    return "higher" if result.leaning == "higher" else direction_of_unit(result.unit)
+    is_rate = result.leaning == "higher" and not result.is_amount
+    return "higher" if is_rate else direction_of_unit(result.unit)
 
 
 def _doubt_units(

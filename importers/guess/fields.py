@@ -213,6 +213,6 @@ def fill_down(labels: Sequence[TableField]) -> None:
         is_outermost = field.role in ("product", "test") or all(each.fills_down for each in labels[:position])
         spans = sum(bool(above) and not below for above, below in pairwise(field.cells))
         is_one_span = spans == 1 and tell_rows_apart and not has_total
-        if is_outermost and (spans > 1 or is_one_span):
+        if is_outermost and field.cells[0] and (spans > 1 or is_one_span):
             field.fills_down = True
             field.cells = filled[position]

@@ -95,7 +95,8 @@ def _find_own_baselines(figures: Sequence[TableField]) -> None:
     others = {words_of(each.heading.name): each for each in figures if each not in own}
     for field in own:
         rest = words_of(baseline.removed_from(field.heading.name))
-        if partner := others.get(min(others) if len(others) == 1 else rest):
+        is_of_the_only = len(others) == 1 and (field.given or not rest)
+        if partner := others.get(min(others) if is_of_the_only else rest):
             field.role = "baseline"
             field.labels = partner.labels
             field.load = partner.load

@@ -744,6 +744,31 @@ CASES = {
         {},
         ["None version=v1 | None version=v2 | EDR version=v1 | EDR version=v2", "t [Time] 13 s lower *"],
     ),
+    "an exit code beside a target still tells of failed work": (
+        "Product,Build (s),Target,exit code\nNone,100,150,0\nWren,2,150,1\n",
+        {},
+        [
+            "None | Wren",
+            "Build [failed] 1 none failure",
+            "leaves Target: a target, not a result",
+            "warns: the table reports that the work",
+        ],
+    ),
+    "a column that begins empty is not filled down": (
+        "Depth,Product,Time (s)\n,None,10\nlight,Wren,12\n,Kit,13\ndeep,Owl,15\n,Jay,14\n",
+        {},
+        ["None | mode=light Wren | Kit | mode=deep Owl | Jay", "t [Time] 14 s lower *"],
+    ),
+    "a baseline's figure of another kind is not the row's baseline": (
+        "Product,Test,baseline_boot_s,zip_s\nWren,a,10,50\nKit,a,10,60\n",
+        {},
+        ["Wren | Kit", "a baseline_boot 10 s lower *", "a zip 60 s lower *"],
+    ),
+    "a percent of a rate has no direction of itself": (
+        "Product,Speed (%)\nNone,2\nWren,9\n",
+        {},
+        ["asks better:speed"],
+    ),
 }
 
 
